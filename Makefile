@@ -1,0 +1,74 @@
+# The usual tasks, in front of CMake. All but `make` itself first install the Debian packages that
+# they lack; on another system, install the like yourself and pass PACKAGES= to skip that step.
+#
+#   make                   the optimised command, build/klynge
+#   make demo              cluster an example
+#   make test              build and run every test
+#   make lint              check the format and run the linters
+#   make format            put the C files in the project's format
+#   make bench DATA=DIR    measure speed and quality; PARTS="..." picks from bench/README.md
+
+PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
+                 libcsv-dev libxxhash-dev zlib1g-dev wordnet-base libcmocka-dev
+LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck
+BENCH_PACKAGES = python3-sklearn python3-fastcluster time
+
+BUILD       = build
+CMAKE_FLAGS =
+JOBS       := $(shell nproc)
+# Debian's own interpreter is the one that sees Debian's Python packages.
+PYTHON      = /usr/bin/python3
+SUDO       := $(if $(filter 0,$(shell id -u)),,sudo)
+MAKEFLAGS  += --no-print-directory
+
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+COMPILE   = cmake --build $(BUILD) --parallel $(JOBS)
+files     = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+
+.PHONY: all demo test lint format bench packages clean
+
+all:
+	$(CONFIGURE)
+	$(COMPILE) --target klynge-command
+
+demo: packages
+	$(MAKE) all
+	@printf '\nSearch results for "mercury", written by a language model as an example:\n\n'
+	$(BUILD)/klynge cluster --fields title,snippet,url examples/mercury.json
+
+test: packages
+	$(CONFIGURE) -DKLYNGE_TESTS=ON
+	$(COMPILE)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint format: PACKAGES += $(LINT_PACKAGES)
+lint: packages
+	$(CONFIGURE) -DKLYNGE_TESTS=ON
+	@clang-format --dry-run --Werror $(call files,'*.c' '*.h')
+	flake8 $(call files,'*.py')
+	mypy --strict $(call files,'*.py' ':!tests')
+	shellcheck .ci/run $(call files,'*.sh')
+	@echo $(call files,'*.c') | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD)
+
+format: packages
+	@clang-format -i $(call files,'*.c' '*.h')
+
+bench: PACKAGES += $(BENCH_PACKAGES)
+bench: packages
+	$(if $(DATA),,$(error name the data: make bench DATA=DIR))
+	@$(MAKE) all >&2
+	@$(PYTHON) -m bench --klynge $(BUILD)/klynge $(DATA) $(PARTS)
+
+packages:
+	@missing=; \
+	for name in $(PACKAGES); do \
+	    dpkg-query -s $$name 2>/dev/null | grep -q '^Status: .* installed' || \
+	        missing="$$missing $$name"; \
+	done; \
+	[ -z "$$missing" ] || { \
+	    $(SUDO) apt-get update && \
+	    $(SUDO) env DEBIAN_FRONTEND=noninteractive \
+	        apt-get install --yes --no-install-recommends $$missing; }
+
+clean:
+	rm -rf $(BUILD) build-sanitize

@@ -1,0 +1,39 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON python3 REQUIRED)
+
+# Unit tests: one program for each test_*.c, with the helpers in support/.
+file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)
+file(GLOB UNIT_TESTS CONFIGURE_DEPENDS test_*.c)
+add_library(test-support INTERFACE)
+target_sources(test-support INTERFACE ${SUPPORT_SOURCES})
+target_include_directories(test-support INTERFACE ${PROJECT_SOURCE_DIR}/src .)
+target_link_libraries(test-support INTERFACE klynge PkgConfig::CMOCKA)
+
+foreach(path IN LISTS UNIT_TESTS)
+  get_filename_component(name ${path} NAME_WE)
+  add_executable(${name} ${path})
+  target_link_libraries(${name} PRIVATE test-support)
+  add_test(NAME ${name} COMMAND ${name})
+  if(name STREQUAL "test_memory") # it fails each allocation in turn
+    target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+  endif()
+endforeach()
+
+# Tests of the command, run as a user runs it.
+file(GLOB COMMAND_TESTS CONFIGURE_DEPENDS cli/test_*.py)
+foreach(path IN LISTS COMMAND_TESTS)
+  get_filename_component(name ${path} NAME_WE)
+  add_test(NAME cli/${name} COMMAND ${PYTHON} -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT KLYNGE=$<TARGET_FILE:klynge-command>)
+endforeach()
+
+# The examples see the public header only.
+file(GLOB EXAMPLES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(path IN LISTS EXAMPLES)
+  get_filename_component(name ${path} NAME_WE)
+  add_executable(example_${name} ${path})
+  target_link_libraries(example_${name} PRIVATE klynge)
+  add_test(NAME examples/${name} COMMAND example_${name})
+endforeach()
+set_tests_properties(examples/topics PROPERTIES PASS_REGULAR_EXPRESSION "[Ss]olar [Pp]anel")
