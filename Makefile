@@ -57,7 +57,7 @@ bench: PACKAGES += $(BENCH_PACKAGES)
 bench: packages
 	$(if $(DATA),,$(error name the data: make bench DATA=DIR))
 	@$(MAKE) all >&2
-	@$(PYTHON) -m bench --klynge $(BUILD)/klynge $(DATA) $(PARTS)
+	@$(PYTHON) -B -m bench --klynge $(BUILD)/klynge $(DATA) $(PARTS)
 
 packages:
 	@missing=; \

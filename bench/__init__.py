@@ -1,0 +1,1 @@
+"""Measures klynge's speed, memory and quality, and prints Markdown tables."""
