@@ -34,7 +34,8 @@ char *kl_arena_string(kl_arena *arena, const char *bytes, size_t length);
 
 #define KL_NEW(arena, type, count) ((type *)kl_arena_take(arena, count, sizeof(type)))
 #define KL_ZEROS(arena, type, count) ((type *)kl_arena_zeros(arena, count, sizeof(type)))
-#define KL_COPY(arena, type, items, count) ((type *)kl_arena_copy(arena, items, count, sizeof(type)))
+#define KL_COPY(arena, type, items, count)                                                         \
+    ((type *)kl_arena_copy(arena, items, count, sizeof(type)))
 
 static inline kl_mark kl_arena_mark(const kl_arena *arena) {
     return (kl_mark){arena->current, arena->used};

@@ -1,0 +1,24 @@
+/* The language of each document, from its stop words and those of the whole set. */
+#ifndef KL_DETECT_H
+#define KL_DETECT_H
+
+#include "text/language.h"
+
+enum { KL_STOP_WORDS_WEIGHED = 40 };
+
+typedef struct {
+    kl_language_set best; /* the languages with the most stop words; none if there are none */
+    kl_language_set near; /* those with at most one fewer */
+} kl_evidence;
+
+/* `stop_in` holds, for each of a document's stop words, the languages that have it. */
+kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count);
+
+/* The language of most documents; `otherwise` where too few show one. */
+int kl_main_language(const kl_evidence *evidence, uint32_t count, int otherwise);
+
+/* A snippet says little, so a document keeps the main language unless it clearly has another. */
+void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,
+                         uint8_t *languages);
+
+#endif

@@ -1,0 +1,23 @@
+/* One spelling for a word, whatever its case, width or composition. */
+#ifndef KL_FOLD_H
+#define KL_FOLD_H
+
+#include "base/common.h"
+
+/* Bytes in the longest written word. Anything longer is data, not language. */
+enum { KL_LONGEST_WORD = 80 };
+
+typedef struct {
+    size_t length;
+    char bytes[4 * KL_LONGEST_WORD];
+} kl_word;
+
+static inline klynge_text kl_word_text(const kl_word *word) {
+    return (klynge_text){word->bytes, word->length};
+}
+
+/* Unicode's NFKC case folding, with one apostrophe for both kinds and Turkish's two i's. `written`
+ * is valid UTF-8 of at most KL_LONGEST_WORD bytes. */
+void kl_fold(klynge_text written, int language, kl_word *folded);
+
+#endif

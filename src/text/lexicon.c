@@ -1,0 +1,143 @@
+#include "text/lexicon.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "base/sort.h"
+#include "text/documents.h"
+#include "text/stem.h"
+
+enum { LEAST_FORMS_A_THREAD = 2000, PREFETCH_DISTANCE = 8 };
+
+static void forget_lexemes(kl_lexicon *lexicon) {
+    kl_strings_free(&lexicon->lexemes);
+    for (int language = 0; language < KL_MOST_LANGUAGES; language++)
+        lexicon->lexeme_of[language].count = 0;
+}
+
+static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
+    lexicon->listed_loaded = lexicon->listed_loaded || kl_word_table_load(&lexicon->listed);
+    if (!lexicon->listed_loaded)
+        return kl_fail_memory(error);
+    if (lexicon->wordnet || (stemming.stemmer != KL_WORDNET && !stemming.wordnet_synonyms))
+        return true;
+    lexicon->wordnet = kl_wordnet_load(KL_WORDNET_DIR, error);
+    return lexicon->wordnet;
+}
+
+bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {
+    if (!load_resources(lexicon, stemming, error))
+        return false;
+    if (stemming.stemmer != lexicon->stemming.stemmer ||
+        stemming.wordnet_synonyms != lexicon->stemming.wordnet_synonyms)
+        forget_lexemes(lexicon);
+    lexicon->stemming = stemming;
+
+    size_t known = lexicon->facts.count;
+    size_t count = kl_strings_count(&lexicon->forms);
+    if (!KL_RESERVE(&lexicon->facts, count - known))
+        return kl_fail_memory(error);
+#pragma omp parallel for num_threads(kl_threads_for(threads, count - known, LEAST_FORMS_A_THREAD))
+    for (size_t form = known; form < count; form++) {
+        kl_word word;
+        kl_fold(kl_strings_get(&lexicon->forms, (uint32_t)form), KL_ENGLISH, &word);
+        kl_language_set stop_in = kl_word_table_find(&lexicon->listed, kl_word_text(&word)).stop_in;
+        stop_in |= kl_elision_length(kl_word_text(&word)) ? kl_only(KL_FRENCH) : 0;
+        lexicon->facts.items[form] = (kl_form){XXH3_64bits(word.bytes, word.length), stop_in};
+    }
+    lexicon->facts.count = count;
+    return true;
+}
+
+bool kl_lexicon_open(kl_lexicon *lexicon, int language) {
+    size_t known = lexicon->lexeme_of[language].count;
+    size_t count = kl_strings_count(&lexicon->forms);
+    if (!KL_RESERVE(&lexicon->lexeme_of[language], count - known))
+        return false;
+    for (size_t form = known; form < count; form++)
+        lexicon->lexeme_of[language].items[form] = KL_UNSEEN;
+    lexicon->lexeme_of[language].count = count;
+    return true;
+}
+
+/* Spells out the lexemes of `forms` one after another, and notes where each ends. */
+static kl_buffer spell_lexemes(const kl_lexicon *lexicon, int language, const uint32_t *forms,
+                               uint32_t count, size_t *ends) {
+    kl_buffer spelled = {0};
+    kl_stem_rules rules = {.language = language,
+                           .stemming = lexicon->stemming,
+                           .listed = &lexicon->listed,
+                           .wordnet = lexicon->wordnet};
+    for (uint32_t i = 0; i < count && !spelled.failed; i++) {
+        kl_put_lexeme(&spelled, &rules, kl_strings_get(&lexicon->forms, forms[i]));
+        ends[i] = spelled.count;
+    }
+    kl_stem_rules_free(&rules);
+    return spelled;
+}
+
+static klynge_text spelled_at(const kl_buffer *spelled, const size_t *ends, uint32_t i) {
+    size_t start = i ? ends[i - 1] : 0;
+    return (klynge_text){spelled->items + start, ends[i] - start};
+}
+
+static bool number_lexemes(kl_lexicon *lexicon, int language, const uint32_t *forms, uint32_t count,
+                           const kl_buffer *spelled, const size_t *ends) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            kl_strings_prefetch(&lexicon->lexemes,
+                                spelled_at(spelled, ends, i + PREFETCH_DISTANCE));
+        uint32_t lexeme = kl_strings_add(&lexicon->lexemes, spelled_at(spelled, ends, i));
+        if (lexeme == KL_NONE)
+            return false;
+        lexicon->lexeme_of[language].items[forms[i]] = lexeme;
+    }
+    return true;
+}
+
+bool kl_lexicon_resolve(kl_lexicon *lexicon, int language, int threads, kl_arena *arena) {
+    kl_mark mark = kl_arena_mark(arena);
+    uint32_t *wanted = KL_NEW(arena, uint32_t, lexicon->lexeme_of[language].count);
+    uint32_t count = 0;
+    for (uint32_t form = 0; wanted && form < lexicon->lexeme_of[language].count; form++)
+        if (lexicon->lexeme_of[language].items[form] == KL_WANTED)
+            wanted[count++] = form;
+    size_t *ends = KL_NEW(arena, size_t, count);
+    if (arena->failed)
+        return false;
+
+    int parts = kl_threads_for(threads, count, LEAST_FORMS_A_THREAD);
+    uint32_t share = (count + (uint32_t)parts - 1) / (uint32_t)parts;
+    kl_buffer spelled[KL_MOST_THREADS];
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; part++) {
+        uint32_t first = (uint32_t)part * share;
+        spelled[part] = spell_lexemes(lexicon, language, wanted + first,
+                                      KL_MIN(share, count - first), ends + first);
+    }
+    bool done = true;
+    for (int part = 0; part < parts; part++) {
+        uint32_t first = (uint32_t)part * share;
+        done = done && !spelled[part].failed &&
+               number_lexemes(lexicon, language, wanted + first, KL_MIN(share, count - first),
+                              &spelled[part], ends + first);
+        kl_buffer_free(&spelled[part]);
+    }
+    kl_arena_release(arena, mark);
+    return done;
+}
+
+void kl_lexicon_clear(kl_lexicon *lexicon) {
+    forget_lexemes(lexicon);
+    kl_strings_free(&lexicon->forms);
+    lexicon->facts.count = 0;
+}
+
+void kl_lexicon_free(kl_lexicon *lexicon) {
+    kl_lexicon_clear(lexicon);
+    free(lexicon->facts.items);
+    for (int language = 0; language < KL_MOST_LANGUAGES; language++)
+        free(lexicon->lexeme_of[language].items);
+    kl_word_table_free(&lexicon->listed);
+    kl_wordnet_free(lexicon->wordnet);
+}

@@ -1,0 +1,75 @@
+/* What is known of each written form. It lasts from run to run, so a form is stemmed once.
+ *
+ * A lexeme is what the forms of one word share: a string of the word's kind, then its stem.
+ */
+#ifndef KL_LEXICON_H
+#define KL_LEXICON_H
+
+#include "base/arena.h"
+#include "text/language.h"
+#include "text/wordnet.h"
+
+/* Models store these values. */
+typedef enum {
+    KL_WORD = 'w',
+    KL_CHARACTER = 'c', /* a word of one character, too little for a label by itself */
+    KL_WEAK = 'k',
+    KL_NUMBER = 'n',
+    KL_STOP = 's',
+    KL_ADDRESS = 'a', /* groups documents, but is never in a label */
+    KL_QUERY = 'q',   /* the last two are given by a run's parameters, never by the lexicon */
+    KL_IGNORED = 'i',
+} kl_kind;
+
+typedef enum { KL_SNOWBALL, KL_WORDNET, KL_NO_STEMMER } kl_stemmer;
+
+typedef struct {
+    kl_stemmer stemmer;
+    bool wordnet_synonyms;
+} kl_stemming;
+
+typedef struct {
+    uint64_t hash; /* of the folded form */
+    kl_language_set stop_in;
+} kl_form;
+
+enum { KL_UNSEEN = UINT32_MAX, KL_WANTED = UINT32_MAX - 1 };
+
+/* A zeroed lexicon is ready. */
+typedef struct {
+    kl_strings forms, lexemes;
+    KL_VECTOR(kl_form) facts;
+    KL_VECTOR(uint32_t) lexeme_of[KL_MOST_LANGUAGES]; /* by form; or KL_UNSEEN or KL_WANTED */
+    kl_stemming stemming;
+    kl_word_table listed;
+    bool listed_loaded;
+    kl_wordnet *wordnet;
+} kl_lexicon;
+
+/* Fills `facts` for every form, and forgets the lexemes if they were made another way. */
+bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error);
+
+/* Makes lexeme_of[language] as long as the forms. */
+bool kl_lexicon_open(kl_lexicon *lexicon, int language);
+
+/* Asks for a form's lexeme in an opened language. Threads may ask at once. True if it is new. */
+static inline bool kl_lexicon_want(kl_lexicon *lexicon, int language, uint32_t form) {
+    uint32_t *lexeme = &lexicon->lexeme_of[language].items[form];
+    if (__atomic_load_n(lexeme, __ATOMIC_RELAXED) < KL_WANTED)
+        return false;
+    __atomic_store_n(lexeme, KL_WANTED, __ATOMIC_RELAXED);
+    return true;
+}
+
+/* Finds the lexemes that were asked for. False when out of memory. */
+bool kl_lexicon_resolve(kl_lexicon *lexicon, int language, int threads, kl_arena *arena);
+
+static inline kl_kind kl_lexeme_kind(const kl_lexicon *lexicon, uint32_t lexeme) {
+    return (kl_kind)kl_strings_get(&lexicon->lexemes, lexeme).bytes[0];
+}
+
+/* Forgets the forms and lexemes, but not the word lists. */
+void kl_lexicon_clear(kl_lexicon *lexicon);
+void kl_lexicon_free(kl_lexicon *lexicon);
+
+#endif

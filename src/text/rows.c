@@ -1,0 +1,121 @@
+#include "text/rows.h"
+
+#include <xxhash.h>
+
+#include "base/sort.h"
+#include "text/detect.h"
+
+static uint64_t read_document(const kl_documents *documents, const kl_lexicon *lexicon,
+                              uint32_t document, kl_evidence *evidence) {
+    kl_language_set stop_in[KL_STOP_WORDS_WEIGHED + 1];
+    size_t stop_words = 0;
+    uint64_t hash = 0; /* a sum over the values, so that the order of the fields does not matter */
+    uint64_t value = 0;
+    bool in_url = false;
+    const kl_token *end = documents->tokens.items + documents->starts.items[document + 1];
+    for (const kl_token *at = documents->tokens.items + documents->starts.items[document]; at < end;
+         at++) {
+        if (kl_token_gap(*at) == KL_GAP_FIELD) {
+            hash += kl_mix(value);
+            value = 0;
+            in_url = *at & KL_URL_FIELD;
+        } else if (kl_token_is_word(*at) && !in_url) {
+            kl_form form = lexicon->facts.items[kl_token_number(*at)];
+            value = ((value << 23 | value >> 41) ^ form.hash) * 0x9E3779B97F4A7C15U;
+            stop_in[stop_words] = form.stop_in;
+            stop_words += (form.stop_in != 0) & (stop_words < KL_STOP_WORDS_WEIGHED);
+        }
+    }
+    *evidence = kl_weigh_stop_words(stop_in, stop_words);
+    return hash + kl_mix(value);
+}
+
+/* A hash of all that copies may differ in: case, punctuation, field names and URLs. */
+static uint64_t hash_as_written(const kl_documents *documents, uint32_t document) {
+    uint64_t hash = 0;
+    for (uint32_t i = documents->starts.items[document]; i < documents->starts.items[document + 1];
+         i++) {
+        kl_token token = documents->tokens.items[i];
+        klynge_text text = {"", 0};
+        if (kl_token_is_word(token))
+            text = kl_strings_get(documents->forms, kl_token_number(token));
+        else if (kl_token_gap(token) == KL_GAP_FIELD)
+            text = kl_strings_get(&documents->field_names, token & (KL_URL_FIELD - 1));
+        hash = kl_mix(hash + kl_token_gap(token)) ^ XXH3_64bits(text.bytes, text.length);
+    }
+    return hash;
+}
+
+static bool same_tokens(const kl_documents *documents, uint32_t a, uint32_t b) {
+    const uint32_t *starts = documents->starts.items;
+    size_t length = starts[a + 1] - starts[a];
+    return length == starts[b + 1] - starts[b] &&
+           !memcmp(documents->tokens.items + starts[a], documents->tokens.items + starts[b],
+                   length * sizeof(kl_token));
+}
+
+static void put_representative_first(const kl_documents *documents, uint32_t *copies,
+                                     uint32_t count) {
+    uint64_t least = hash_as_written(documents, copies[0]);
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t copy = copies[i];
+        uint64_t hash =
+            same_tokens(documents, copies[0], copy) ? least : hash_as_written(documents, copy);
+        if (hash < least) {
+            least = hash;
+            copies[i] = copies[0];
+            copies[0] = copy;
+        }
+    }
+}
+
+static void find_languages(kl_rows *rows, const kl_evidence *evidence,
+                           const kl_text_options *options) {
+    rows->main_language = options->language ? kl_language_named(options->language) : -1;
+    if (rows->main_language >= 0) {
+        memset(rows->languages, rows->main_language, rows->count);
+    } else {
+        rows->main_language = kl_main_language(evidence, rows->count, options->usual_language);
+        kl_choose_languages(evidence, rows->count, rows->main_language, rows->languages);
+    }
+    rows->present = kl_only(rows->main_language);
+    for (uint32_t row = 0; row < rows->count; row++)
+        rows->present |= kl_only(rows->languages[row]);
+}
+
+bool kl_rows_find(kl_rows *rows, const kl_documents *documents, const kl_lexicon *lexicon,
+                  const kl_text_options *options, int threads, kl_arena *arena) {
+    uint32_t count = kl_documents_count(documents);
+    *rows = (kl_rows){.documents = KL_NEW(arena, uint32_t, count),
+                      .first_copy = KL_NEW(arena, uint32_t, count + 1),
+                      .languages = KL_NEW(arena, uint8_t, count)};
+    kl_mark mark = kl_arena_mark(arena);
+    uint64_t *hashes = KL_NEW(arena, uint64_t, count);
+    kl_evidence *evidence = KL_NEW(arena, kl_evidence, count);
+    kl_evidence *row_evidence = KL_NEW(arena, kl_evidence, count);
+    if (arena->failed)
+        return false;
+#pragma omp parallel for schedule(dynamic, 256)                                                    \
+    num_threads(kl_threads_for(threads, documents->tokens.count, KL_LEAST_TOKENS_A_THREAD))
+    for (uint32_t document = 0; document < count; document++)
+        hashes[document] = read_document(documents, lexicon, document, &evidence[document]);
+
+    const uint32_t *order = kl_order(arena, hashes, count);
+    if (!order)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        rows->documents[i] = order[i];
+        if (!i || hashes[order[i]] != hashes[order[i - 1]])
+            rows->first_copy[rows->count++] = i;
+    }
+    rows->first_copy[rows->count] = count;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        uint32_t *copies = rows->documents + rows->first_copy[row];
+        if (kl_copies(rows, row) > 1)
+            put_representative_first(documents, copies, kl_copies(rows, row));
+        row_evidence[row] = evidence[copies[0]];
+    }
+    find_languages(rows, row_evidence, options);
+    kl_arena_release(arena, mark);
+    return true;
+}
