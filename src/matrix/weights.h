@@ -1,0 +1,39 @@
+/* The matrix of rows against shared terms. */
+#ifndef KL_WEIGHTS_H
+#define KL_WEIGHTS_H
+
+#include "matrix/sparse.h"
+#include "phrase/phrases.h"
+
+/* With n the count of a term in a row, and idf = log((1 + rows) / rows with the term). */
+typedef enum {
+    KL_LOG_TF_IDF,      /* (1 + log n) idf */
+    KL_LOG_TF_ROOT_IDF, /* (1 + log n) sqrt(idf) */
+    KL_SMART,           /* (1 + log(1 + log n)) idf: thesis 2.3 */
+    KL_TF_IDF,          /* n idf */
+    KL_TF,              /* n */
+} kl_weighting;
+
+typedef struct {
+    kl_weighting weighting;
+    float supporting;    /* the factor for weak words and numbers */
+    float query;         /* and for the words of the query */
+    float hint;          /* what a word of a URL counts for */
+    uint32_t most_terms; /* kept of each row, the heaviest; 0 for all */
+} kl_recipe;
+
+/* By shared term: its idf, as the weighting has it, times the factor for its kind. */
+float *kl_term_weights(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe);
+
+/* Rows have length 1, or no cells. */
+kl_matrix kl_weigh(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe,
+                   const float *term_weights, uint32_t columns, int threads);
+
+/* The two together. */
+kl_matrix kl_term_matrix(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe, int threads);
+
+/* A row for each chosen phrase, with its count in each row of the corpus that holds it. */
+kl_matrix kl_phrase_rows(kl_arena *arena, const kl_phrases *phrases, const uint32_t *chosen,
+                         uint32_t count, uint32_t corpus_rows);
+
+#endif

@@ -1,0 +1,70 @@
+/* The complete phrases that two or more rows share, read from a suffix array over terms.
+ *
+ * A phrase begins and ends on a word that is no stop word, and holds a topical word. It is complete
+ * if no such longer phrase stands at all of its occurrences (Zhang and Dong, 2004). These are the
+ * inner nodes of STC's suffix tree, less those that only repeat part of another.
+ */
+#ifndef KL_PHRASES_H
+#define KL_PHRASES_H
+
+#include "text/corpus.h"
+
+/* In words, stop words included. A phrase of this length may go on, and is never a label. */
+enum { KL_LONGEST_PHRASE = 9 };
+
+typedef enum { KL_SEPARATES, KL_CONNECTS, KL_SUPPORTS, KL_TOPICAL } kl_role;
+
+static inline kl_role kl_role_of(kl_kind kind) {
+    switch (kind) {
+    case KL_WORD:
+    case KL_CHARACTER:
+        return KL_TOPICAL;
+    case KL_STOP:
+        return KL_CONNECTS;
+    case KL_ADDRESS:
+    case KL_IGNORED:
+        return KL_SEPARATES;
+    default:
+        return KL_SUPPORTS;
+    }
+}
+
+typedef struct {
+    uint32_t place, row;
+    uint32_t
+        context; /* a hash of the words back to the last one that is no stop word; 0 for none */
+} kl_suffix;
+
+typedef struct {
+    const kl_suffix *occurrences; /* an interval of the suffix array */
+    uint32_t occurrence_count;
+    uint32_t frequency; /* in rows */
+    uint16_t length;
+    uint16_t topical_words;
+    /* The share of the occurrences that one longer phrase takes, where it is most of them: near 1
+     * for a fragment such as "York", and 0 for a phrase that stands by itself. */
+    float dependence;
+} kl_phrase;
+
+typedef struct {
+    const kl_phrase *items;
+    uint32_t count;
+} kl_phrases;
+
+typedef struct {
+    const uint32_t *rows; /* ascending; NULL for all */
+    uint32_t row_count;
+    uint32_t most_items;      /* read from each row; 0 for all */
+    uint32_t least_frequency; /* at least 2 */
+    uint32_t most_frequency;  /* a word in more rows is not topical; 0 for no bound */
+} kl_phrase_scope;
+
+/* Time is linear in the text. False when out of memory. */
+bool kl_phrases_find(kl_phrases *phrases, const kl_corpus *corpus, kl_phrase_scope scope,
+                     int threads, kl_arena *arena);
+
+static inline const uint32_t *kl_phrase_terms(const kl_corpus *corpus, const kl_phrase *phrase) {
+    return corpus->items + phrase->occurrences[0].place;
+}
+
+#endif
