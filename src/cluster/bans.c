@@ -1,0 +1,171 @@
+#include "cluster/bans.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <unicode/uregex.h>
+
+#include "phrase/phrases.h"
+
+enum {
+    MOST_WORDS = 31,
+    REGEX_TIME_LIMIT = 50, /* ICU's unit is about a tenth of a millisecond */
+};
+
+/* Folded, and split at spaces, hyphens and slashes. */
+typedef struct {
+    const char *items[MOST_WORDS];
+    uint32_t count;
+    uint32_t literal; /* a bit for each word that has no wildcards */
+} word_list;
+
+struct kl_bans {
+    const kl_ban_lists *lists;
+    word_list *patterns;
+    size_t pattern_count;
+    URegularExpression **regexes;
+    kl_error *error;
+};
+
+/* `store` holds MOST_WORDS words. False if there are more, or one is too long. */
+static bool split_words(const char *text, word_list *words, kl_word *store) {
+    static const char between[] = " \t-/";
+    *words = (word_list){0};
+    for (text += strspn(text, between); *text; text += strspn(text, between)) {
+        klynge_text word = {text, strcspn(text, between)};
+        text += word.length;
+        if (words->count == MOST_WORDS || word.length > KL_LONGEST_WORD)
+            return false;
+        kl_word *folded = &store[words->count];
+        kl_fold(word, KL_ENGLISH, folded);
+        folded->bytes[KL_MIN(folded->length, sizeof folded->bytes - 1)] = '\0';
+        words->literal |= (uint32_t)!strpbrk(folded->bytes, "*?") << words->count;
+        words->items[words->count++] = folded->bytes;
+    }
+    return true;
+}
+
+bool kl_check_glob(const char *pattern, kl_error *error) {
+    kl_word store[MOST_WORDS];
+    word_list words;
+    return split_words(pattern, &words, store) ||
+           kl_fail(error, KLYNGE_BAD_PARAMETER, "ban: '%.200s' is longer than any label", pattern);
+}
+
+/* Bit i of `reached` says that the pattern so far can cover the first i words. */
+static bool glob_matches(const word_list *pattern, const word_list *label) {
+    uint64_t reached = 1;
+    for (uint32_t p = 0; p < pattern->count && reached; p++) {
+        const char *part = pattern->items[p];
+        bool literal = pattern->literal >> p & 1;
+        if (!literal && (!strcmp(part, "*") || !strcmp(part, "+"))) {
+            reached = -(reached & -reached) << (*part == '+');
+            continue;
+        }
+        uint64_t next = 0;
+        for (uint32_t i = 0; i < label->count; i++)
+            if (reached >> i & 1 &&
+                (literal ? !strcmp(part, label->items[i])
+                         : !strcmp(part, "?") || !fnmatch(part, label->items[i], 0)))
+                next |= (uint64_t)2 << i;
+        reached = next;
+    }
+    return reached >> label->count & 1;
+}
+
+static URegularExpression *compile(const char *pattern, kl_error *error) {
+    UErrorCode status = U_ZERO_ERROR;
+    UParseError place = {0};
+    UText text = UTEXT_INITIALIZER;
+    utext_openUTF8(&text, pattern, -1, &status);
+    URegularExpression *regex = uregex_openUText(&text, UREGEX_CASE_INSENSITIVE, &place, &status);
+    utext_close(&text);
+    uregex_setTimeLimit(regex, REGEX_TIME_LIMIT, &status);
+    if (U_FAILURE(status))
+        kl_fail(error, KLYNGE_BAD_PARAMETER,
+                "ban-regex: '%s' is not a regular expression, at character %d (%s)", pattern,
+                place.offset, u_errorName(status));
+    return regex;
+}
+
+bool kl_check_regex(const char *pattern, kl_error *error) {
+    URegularExpression *regex = compile(pattern, error);
+    uregex_close(regex);
+    return regex;
+}
+
+static bool regex_matches(kl_bans *bans, size_t index, const char *label) {
+    UErrorCode status = U_ZERO_ERROR;
+    UText text = UTEXT_INITIALIZER;
+    utext_openUTF8(&text, label, -1, &status);
+    uregex_setUText(bans->regexes[index], &text, &status);
+    bool found = uregex_find(bans->regexes[index], 0, &status);
+    utext_close(&text);
+    if (U_FAILURE(status))
+        kl_fail(bans->error, KLYNGE_BAD_PARAMETER, "ban-regex: '%s' takes too long on '%s'",
+                bans->lists->regexes.items[index], label);
+    return found;
+}
+
+static void add_patterns(kl_bans *bans, const kl_entries *list, bool exact, kl_arena *arena) {
+    for (size_t i = 0; i < list->count; i++) {
+        kl_word store[MOST_WORDS];
+        word_list *pattern = &bans->patterns[bans->pattern_count++];
+        split_words(list->items[i], pattern, store);
+        for (uint32_t w = 0; w < pattern->count; w++) {
+            pattern->literal &= ~((uint32_t)!strcmp(pattern->items[w], "+") << w);
+            pattern->items[w] =
+                kl_arena_string(arena, pattern->items[w], strlen(pattern->items[w]));
+        }
+        pattern->literal |= exact ? UINT32_MAX : 0;
+    }
+}
+
+bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_arena *arena, kl_error *error) {
+    *bans = NULL;
+    if (!lists->globs.count && !lists->exact.count && !lists->regexes.count)
+        return true;
+    kl_bans opened = {lists, KL_NEW(arena, word_list, lists->globs.count + lists->exact.count), 0,
+                      KL_ZEROS(arena, URegularExpression *, lists->regexes.count), error};
+    if (arena->failed)
+        return kl_fail_memory(error);
+    add_patterns(&opened, &lists->globs, false, arena);
+    add_patterns(&opened, &lists->exact, true, arena);
+    *bans = KL_COPY(arena, kl_bans, &opened, 1);
+    if (arena->failed)
+        return kl_fail_memory(error);
+    for (size_t i = 0; i < lists->regexes.count; i++)
+        opened.regexes[i] = compile(lists->regexes.items[i], error);
+    return error->status == KLYNGE_OK;
+}
+
+void kl_bans_close(kl_bans *bans) {
+    for (size_t i = 0; bans && i < bans->lists->regexes.count; i++)
+        uregex_close(bans->regexes[i]);
+}
+
+bool kl_is_banned(kl_bans *bans, const char *label) {
+    if (!bans)
+        return false;
+    kl_word store[MOST_WORDS];
+    word_list words;
+    split_words(label, &words, store);
+    for (size_t i = 0; i < bans->pattern_count; i++)
+        if (glob_matches(&bans->patterns[i], &words))
+            return true;
+    for (size_t i = 0; i < bans->lists->regexes.count && bans->error->status == KLYNGE_OK; i++)
+        if (regex_matches(bans, i, label))
+            return true;
+    return false;
+}
+
+void kl_ignore_banned_words(kl_bans *bans, kl_corpus *corpus) {
+    for (uint32_t term = 0; bans && term < corpus->shared_count; term++) {
+        if (kl_role_of((kl_kind)corpus->kinds[term]) != KL_TOPICAL)
+            continue;
+        const char *word = kl_corpus_first_form(corpus, term).bytes;
+        char surrounded[KL_LONGEST_WORD + sizeof "_  _"];
+        snprintf(surrounded, sizeof surrounded, "_ %s _", word);
+        if (kl_is_banned(bans, word) && kl_is_banned(bans, surrounded))
+            corpus->kinds[term] = KL_IGNORED;
+    }
+}

@@ -1,0 +1,130 @@
+#include "cluster/bases.h"
+
+#include <math.h>
+
+#include "base/bitset.h"
+#include "base/forest.h"
+#include "base/sort.h"
+#include "cluster/choose.h"
+#include "cluster/label.h"
+
+uint32_t kl_useful_count(const kl_job *job) {
+    enum { FEWEST = 15, MOST = 50 };
+    uint32_t count = (uint32_t)(1.5 * sqrt(job->corpus->rows.count));
+    return job->wanted ? job->wanted : KL_MIN(KL_MAX(count, FEWEST), MOST);
+}
+
+bool kl_can_label(const kl_job *job, const kl_phrase *phrase) {
+    if (kl_readability(job->corpus, phrase) == 0)
+        return false;
+    const char *text = job->bans ? kl_written_form(job, phrase, NULL) : NULL;
+    return !text || !kl_is_banned(job->bans, text);
+}
+
+/* Bases by falling size, so that each needs comparing with the next few only. */
+typedef struct {
+    uint32_t count;
+    const uint32_t *order;
+    uint32_t *sizes;
+    uint64_t *sets;
+    size_t words;
+} by_size;
+
+static by_size sort_by_size(const kl_job *job, const kl_base *bases, uint32_t count) {
+    size_t words = kl_bitset_words(job->corpus->rows.count);
+    by_size sorted = {count, NULL, KL_NEW(job->arena, uint32_t, count),
+                      KL_ZEROS(job->arena, uint64_t, count * words), words};
+    float *sizes = KL_NEW(job->arena, float, count);
+    for (uint32_t i = 0; sizes && i < count; i++)
+        sizes[i] = (float)bases[i].members.size;
+    sorted.order = kl_order_descending(job->arena, sizes, count);
+    for (uint32_t i = 0; !job->arena->failed && i < count; i++) {
+        kl_vector members = bases[sorted.order[i]].members;
+        sorted.sizes[i] = members.size;
+        kl_mark_rows(sorted.sets + i * words, members);
+    }
+    return sorted;
+}
+
+/* In a tree, a base well inside another is left to become its child. */
+KL_VECTORISED static void link_overlapping(const by_size *sorted, kl_merge_rule rule, bool nesting,
+                                           uint32_t *parents) {
+    for (uint32_t i = 0; i < sorted->count; i++) {
+        uint32_t larger = sorted->sizes[i];
+        uint32_t too_few = (uint32_t)(rule.overlap * (float)larger);
+        for (uint32_t j = i + 1; j < sorted->count && sorted->sizes[j] > too_few; j++) {
+            uint32_t smaller = sorted->sizes[j];
+            uint32_t shared = kl_bitset_shared(sorted->sets + i * sorted->words,
+                                               sorted->sets + j * sorted->words, sorted->words);
+            if (shared <= too_few || (nesting && kl_nests(shared, smaller, larger)) ||
+                (rule.jaccard &&
+                 (float)shared <= rule.overlap * (float)(larger + smaller - shared)))
+                continue;
+            kl_unite(parents, sorted->order[i], sorted->order[j]);
+        }
+    }
+}
+
+/* "Jupiter Saturn" and "Saturn Jupiter" are one topic, though no row need have both. */
+static void link_permutations(const kl_job *job, const kl_base *bases, uint32_t count,
+                              uint32_t *parents) {
+    uint64_t *bags = KL_ZEROS(job->arena, uint64_t, count);
+    for (uint32_t i = 0; bags && i < count; i++) {
+        const uint32_t *terms = kl_phrase_terms(job->corpus, bases[i].phrase);
+        for (uint32_t j = 0; j < bases[i].phrase->length; j++)
+            bags[i] += job->corpus->kinds[terms[j]] == KL_STOP ? 0 : kl_mix(terms[j] + 1);
+    }
+    const uint32_t *order = kl_order(job->arena, bags, count);
+    for (uint32_t i = 1; order && i < count; i++)
+        if (bags[order[i]] == bags[order[i - 1]])
+            kl_unite(parents, order[i], order[i - 1]);
+}
+
+/* Row c lists the bases of component c, best first. */
+static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32_t count,
+                                 kl_merge_rule rule, bool nesting) {
+    uint32_t *parents = kl_sequence(job->arena, count);
+    uint32_t *component = KL_NEW(job->arena, uint32_t, count);
+    kl_mark mark = kl_arena_mark(job->arena);
+    by_size sorted = sort_by_size(job, bases, count);
+    if (job->arena->failed)
+        return (kl_matrix){0};
+    link_overlapping(&sorted, rule, nesting, parents);
+    link_permutations(job, bases, count, parents);
+    kl_arena_release(job->arena, mark);
+    uint32_t components = 0;
+    for (uint32_t i = 0; i < count; i++)
+        component[i] = kl_root(parents, i) == i ? components++ : component[kl_root(parents, i)];
+    return kl_parts_to_sets(job->arena, component, count, components);
+}
+
+static kl_candidate unite_bases(const kl_job *job, const kl_base *bases, kl_vector parts,
+                                kl_accumulator *strengths) {
+    kl_candidate united = {.phrases = KL_NEW(job->arena, const kl_phrase *, parts.size),
+                           .phrase_count = parts.size};
+    float total = 0;
+    for (uint32_t i = 0; united.phrases && i < parts.size; i++) {
+        const kl_base *base = &bases[parts.cells[i].index];
+        united.phrases[i] = base->phrase;
+        uint32_t before = strengths->count;
+        kl_accumulate_vector(strengths, base->members, base->score);
+        /* A row counts fully once, for the best phrase that it has. */
+        float novel = (float)(strengths->count - before) / (float)base->members.size;
+        total += base->score * (novel + 0.3F * (1 - novel));
+    }
+    united.score = total;
+    kl_cell *cells = KL_NEW(job->arena, kl_cell, strengths->count);
+    united.members = cells ? kl_drain(strengths, cells) : (kl_vector){0};
+    return united;
+}
+
+bool kl_merge_bases(const kl_job *job, const kl_level *top, const kl_base *bases, uint32_t count,
+                    kl_merge_rule rule) {
+    kl_matrix components = find_components(job, bases, count, rule, top->depth > 1);
+    kl_candidate *candidates = KL_NEW(job->arena, kl_candidate, components.rows);
+    kl_accumulator strengths = kl_accumulator_new(job->arena, job->corpus->rows.count);
+    for (uint32_t i = 0; !job->arena->failed && i < components.rows; i++)
+        candidates[i] = unite_bases(job, bases, kl_row(&components, i), &strengths);
+    return kl_job_step(job, "naming", 0) &&
+           kl_choose(job, top, candidates, components.rows, kl_useful_count(job));
+}

@@ -1,0 +1,29 @@
+/* From base clusters, each a phrase with its rows, to a labelled tree. STC, Lingo and SHOC differ
+ * in how they find base clusters, and all end here. */
+#ifndef KL_BASES_H
+#define KL_BASES_H
+
+#include "cluster/job.h"
+
+typedef struct {
+    const kl_phrase *phrase;
+    kl_vector members; /* with the rows where the phrase occurs among them */
+    float score;
+} kl_base;
+
+typedef struct {
+    float overlap; /* two merge above this share of the larger one */
+    bool jaccard;  /* or of their union */
+} kl_merge_rule;
+
+/* How many clusters a reader can use, given the job's rows. */
+uint32_t kl_useful_count(const kl_job *job);
+
+/* Whether a phrase can be a label in this job. */
+bool kl_can_label(const kl_job *job, const kl_phrase *phrase);
+
+/* `bases` come best first. With a depth above 1, a cluster inside another becomes its child. */
+bool kl_merge_bases(const kl_job *job, const kl_level *top, const kl_base *bases, uint32_t count,
+                    kl_merge_rule rule);
+
+#endif

@@ -1,0 +1,91 @@
+#include "cluster/context.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+/* A larger cache would cost a small request more than it saves. */
+enum { MOST_CACHED_FORMS = 1 << 17 };
+
+klynge_context *klynge_new(void) {
+    klynge_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return NULL;
+    kl_settings_reset(&context->settings);
+    context->documents.forms = context->notes.forms = &context->lexicon.forms;
+    return context;
+}
+
+void klynge_free(klynge_context *context) {
+    if (!context)
+        return;
+    kl_settings_reset(&context->settings);
+    kl_documents_free(&context->documents);
+    kl_documents_free(&context->notes);
+    kl_lexicon_free(&context->lexicon);
+    kl_arena_free(&context->scratch);
+    free(context);
+}
+
+const char *klynge_message(const klynge_context *context) {
+    return context->error.message;
+}
+
+void klynge_on_progress(klynge_context *context, klynge_progress progress, void *user) {
+    context->progress = progress;
+    context->user = user;
+}
+
+klynge_status klynge_set(klynge_context *context, const char *name, const char *value) {
+    kl_error_clear(&context->error);
+    kl_settings_set(&context->settings, name, value, &context->error);
+    return context->error.status;
+}
+
+void klynge_reset(klynge_context *context) {
+    kl_settings_reset(&context->settings);
+}
+
+static int threads_of(const klynge_context *context) {
+    int asked = context->settings.threads;
+    return KL_MIN(asked ? asked : omp_get_max_threads(), KL_MOST_THREADS);
+}
+
+klynge_status klynge_add(klynge_context *context, const klynge_field *fields, size_t count) {
+    kl_error_clear(&context->error);
+    kl_documents_add(&context->documents, fields, count, threads_of(context), &context->error);
+    return context->error.status;
+}
+
+klynge_status klynge_add_text(klynge_context *context, const char *text, size_t length) {
+    return klynge_add(context, &(klynge_field){kl_text_of("text"), {text, length}, false}, 1);
+}
+
+void klynge_clear(klynge_context *context) {
+    kl_documents_clear(&context->documents);
+    if (kl_strings_count(&context->lexicon.forms) > MOST_CACHED_FORMS)
+        kl_lexicon_clear(&context->lexicon);
+}
+
+bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
+                  const kl_text_options *options) {
+    kl_error_clear(&context->error);
+    *job = (kl_job){.corpus = corpus,
+                    .settings = &context->settings,
+                    .wanted = (uint32_t)context->settings.clusters,
+                    .threads = threads_of(context),
+                    .arena = &context->scratch,
+                    .error = &context->error,
+                    .progress = context->progress,
+                    .user = context->user};
+    return kl_job_step(job, "reading words", 0) &&
+           kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon, options,
+                           job->threads, job->arena, job->error);
+}
+
+klynge_status kl_job_end(kl_job *job, bool succeeded) {
+    if (!succeeded)
+        kl_fail_memory(job->error);
+    kl_bans_close(job->bans);
+    kl_arena_reset(job->arena);
+    return job->error->status;
+}

@@ -1,0 +1,25 @@
+/* The inside of a context. */
+#ifndef KL_CONTEXT_H
+#define KL_CONTEXT_H
+
+#include "cluster/job.h"
+
+struct klynge_context {
+    kl_settings settings;
+    kl_lexicon lexicon;
+    kl_documents documents, notes;
+    kl_arena scratch; /* empty between calls */
+    kl_error error;
+    klynge_progress progress;
+    void *user;
+};
+
+/* Reads the documents under `options` into `corpus`. kl_job_end() follows, whatever this returns.
+ */
+bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
+                  const kl_text_options *options);
+
+/* A failure without a message is a lack of memory. */
+klynge_status kl_job_end(kl_job *job, bool succeeded);
+
+#endif

@@ -1,0 +1,209 @@
+#include "cluster/label.h"
+
+#include "base/bitset.h"
+#include "base/sort.h"
+#include "text/stem.h"
+
+enum { MOST_SPELLINGS = 16, ROWS_SEARCHED = 8, ITEMS_SEARCHED = 200, LONGEST_RUN = 4 };
+
+static kl_kind kind_at(const kl_corpus *corpus, const uint32_t *terms, uint32_t i) {
+    return (kl_kind)corpus->kinds[terms[i]];
+}
+
+static bool is_topical(const kl_corpus *corpus, uint32_t term) {
+    return kl_role_of((kl_kind)corpus->kinds[term]) == KL_TOPICAL;
+}
+
+float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
+    static const float by_length[KL_LONGEST_PHRASE + 1] = {0,     1,     1,    1,    0.9F,
+                                                           0.75F, 0.55F, 0.4F, 0.25F};
+    static const float WEAK_END = 0.6F, NUMBER_FIRST = 0.5F, FRAGMENT = 0.9F;
+    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+    kl_kind first = kind_at(corpus, terms, 0);
+    kl_kind last = kind_at(corpus, terms, phrase->length - 1U);
+    if (phrase->length == 1 && first == KL_CHARACTER)
+        return 0;
+    float ends = (first == KL_WEAK     ? WEAK_END
+                  : first == KL_NUMBER ? NUMBER_FIRST
+                                       : 1) *
+                 (last == KL_WEAK ? WEAK_END : 1);
+    return by_length[phrase->length] * ends *
+           (1 - FRAGMENT * phrase->dependence * phrase->dependence);
+}
+
+typedef struct {
+    const kl_token *tokens;
+    uint32_t length, count;
+} spelling;
+
+/* The gap before the first word is no part of a spelling. */
+static bool same_spelling(spelling a, spelling b) {
+    return kl_token_number(a.tokens[0]) == kl_token_number(b.tokens[0]) && a.length == b.length &&
+           !memcmp(a.tokens + 1, b.tokens + 1, (a.length - 1) * sizeof(kl_token));
+}
+
+/* The first spellings met compete; one that first appears after all of them is too rare to win. */
+static spelling usual_spelling(const kl_corpus *corpus, const kl_phrase *phrase,
+                               const uint64_t *rows) {
+    spelling seen[MOST_SPELLINGS + 1] = {0};
+    uint32_t count = 0;
+    uint32_t best = 0;
+    for (uint32_t i = 0; i < phrase->occurrence_count; i++) {
+        kl_suffix at = phrase->occurrences[i];
+        if (rows && !kl_bitset_has(rows, at.row))
+            continue;
+        seen[count] = (spelling){kl_corpus_tokens(corpus, at.row, at.place), phrase->length, 0};
+        while (corpus->items[at.place + seen[count].length] == corpus->continuation)
+            seen[count].length++;
+        uint32_t same = 0;
+        while (same < count && !same_spelling(seen[same], seen[count]))
+            same++;
+        if (same == MOST_SPELLINGS)
+            continue;
+        count += same == count;
+        best = ++seen[same].count > seen[best].count ? same : best;
+    }
+    return seen[best];
+}
+
+/* Leaves off what grammar attaches at either end: "l'" and "'s". */
+static const char *write_out(const kl_job *job, spelling written) {
+    enum { LONGEST_GAP = 3 };
+    const kl_strings *forms = &job->corpus->lexicon->forms;
+    char *text = KL_NEW(job->arena, char, written.length *(KL_LONGEST_WORD + LONGEST_GAP) + 1);
+    char *end = text;
+    for (uint32_t i = 0; text && i < written.length; i++) {
+        klynge_text word = kl_strings_get(forms, kl_token_number(written.tokens[i]));
+        size_t elided = i ? 0 : kl_elision_length(word);
+        elided = elided && word.bytes[0] >= 'a' ? elided : 0; /* "L'Oréal" is a name */
+        end = stpcpy(end, i ? kl_gap_text(kl_token_gap(written.tokens[i])) : "");
+        end = stpcpy(end, word.bytes + elided);
+    }
+    static const char *const possessives[] = {"'s", "’s"};
+    for (size_t i = 0; text && i < KL_COUNT(possessives); i++) {
+        size_t length = strlen(possessives[i]);
+        if ((size_t)(end - text) > length && !strcmp(end - length, possessives[i]))
+            *(end - length) = '\0';
+    }
+    return text;
+}
+
+const char *kl_written_form(const kl_job *job, const kl_phrase *phrase, const uint64_t *rows) {
+    spelling written = usual_spelling(job->corpus, phrase, rows);
+    return written.count ? write_out(job, written) : NULL;
+}
+
+static bool holds_term(const kl_label *label, uint32_t term) {
+    for (uint32_t i = 0; i < label->length; i++)
+        if (label->terms[i] == term)
+            return true;
+    return false;
+}
+
+static bool said_above(const kl_level *level, uint32_t term) {
+    for (; level; level = level->above)
+        if (level->parent->label_count && holds_term(&level->parent->labels[0], term))
+            return true;
+    return false;
+}
+
+/* A hash of the set of words that the label adds to those above; 0 if it adds none, or shares one
+ * with the group's labels. Filler counts only in a label that has nothing else. */
+static uint64_t new_meaning(const kl_corpus *corpus, const kl_level *level, const kl_group *group,
+                            const kl_label *label, bool has_topical) {
+    uint64_t meaning = 0;
+    for (uint32_t i = 0; i < label->length; i++) {
+        uint32_t term = label->terms[i];
+        bool counts = has_topical ? is_topical(corpus, term) : corpus->kinds[term] != KL_QUERY;
+        if (!counts || said_above(level, term) ||
+            holds_term(&(kl_label){.terms = label->terms, .length = i}, term))
+            continue;
+        for (uint32_t own = 0; own < group->label_count; own++)
+            if (holds_term(&group->labels[own], term))
+                return 0;
+        meaning += kl_mix(term + 1);
+    }
+    return meaning;
+}
+
+static bool taken_by_sibling(const kl_level *level, const kl_label *label) {
+    for (uint32_t i = 0; i < level->parent->child_count; i++) {
+        const kl_group *sibling = &level->parent->children[i];
+        for (uint32_t j = 0; j < sibling->label_count; j++)
+            if (sibling->labels[j].meaning == label->meaning ||
+                sibling->labels[j].spelling == label->spelling)
+                return true;
+    }
+    return false;
+}
+
+/* Two languages can give one spelling different terms. */
+static uint64_t hash_spelling(const kl_corpus *corpus, spelling written) {
+    uint64_t hash = 1;
+    for (uint32_t i = 0; i < written.length; i++)
+        hash = kl_mix(hash + corpus->lexicon->facts.items[kl_token_number(written.tokens[i])].hash);
+    return hash;
+}
+
+bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
+                    const kl_phrase *phrase, const uint64_t *rows) {
+    const kl_corpus *corpus = job->corpus;
+    kl_label label = {.terms = kl_phrase_terms(corpus, phrase), .length = phrase->length};
+    label.meaning = new_meaning(corpus, level, group, &label, phrase->topical_words);
+    if (!label.meaning || group->label_count == KL_MOST_LABELS || taken_by_sibling(level, &label))
+        return false;
+    spelling written = usual_spelling(corpus, phrase, rows);
+    label.spelling = hash_spelling(corpus, written);
+    if (!written.count || taken_by_sibling(level, &label))
+        return false;
+    label.text = write_out(job, written);
+    if (!label.text || kl_is_banned(job->bans, label.text))
+        return false;
+    group->labels[group->label_count++] = label;
+    return true;
+}
+
+static kl_role role_at(const kl_corpus *corpus, uint32_t place) {
+    uint32_t item = corpus->items[place];
+    return item < corpus->term_count ? kl_role_of((kl_kind)corpus->kinds[item]) : KL_SEPARATES;
+}
+
+/* Lists the short runs of words without a stop word in a row. A run that stands between stop words
+ * or breaks is likely a name; a piece of one is not. */
+static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *places, kl_phrase *runs,
+                          float *scores) {
+    static const float PIECE = 0.7F, FILLER_ONLY = 0.01F;
+    uint32_t count = 0;
+    uint32_t first = corpus->starts[row] + 1;
+    for (uint32_t place = first; place < KL_MIN(corpus->starts[row + 1], first + ITEMS_SEARCHED);
+         place++) {
+        kl_suffix *at = &places[place - first];
+        *at = (kl_suffix){place, row, 0};
+        kl_phrase run = {at, 1, 1, 1, 0, 0};
+        for (; run.length <= LONGEST_RUN && role_at(corpus, place + run.length - 1) >= KL_SUPPORTS;
+             run.length++) {
+            run.topical_words += role_at(corpus, place + run.length - 1) == KL_TOPICAL;
+            scores[count] = kl_readability(corpus, &run) * (run.topical_words ? 1 : FILLER_ONLY) *
+                            (run.length > 1 ? 1 : PIECE) *
+                            (role_at(corpus, place - 1) >= KL_SUPPORTS ? PIECE : 1) *
+                            (role_at(corpus, place + run.length) >= KL_SUPPORTS ? PIECE : 1);
+            runs[count++] = run;
+        }
+    }
+    return count;
+}
+
+bool kl_label_from_text(const kl_job *job, const kl_level *level, kl_group *group) {
+    kl_suffix places[ITEMS_SEARCHED];
+    kl_phrase runs[ITEMS_SEARCHED * LONGEST_RUN];
+    float scores[ITEMS_SEARCHED * LONGEST_RUN];
+    for (uint32_t i = 0; i < KL_MIN(group->members.size, ROWS_SEARCHED); i++) {
+        uint32_t count =
+            list_runs(job->corpus, group->members.cells[i].index, places, runs, scores);
+        const uint32_t *order = kl_order_descending(job->arena, scores, count);
+        for (uint32_t j = 0; order && j < count; j++)
+            if (kl_offer_label(job, level, group, &runs[order[j]], NULL))
+                return true;
+    }
+    return false;
+}

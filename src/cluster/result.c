@@ -1,0 +1,122 @@
+#include "cluster/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/bitset.h"
+#include "base/sort.h"
+
+typedef struct {
+    klynge_result shown;
+    kl_arena arena;
+} owned_result;
+
+typedef struct {
+    const kl_corpus *corpus;
+    kl_arena *own, *scratch;
+    float *focus;     /* by row; 0 until needed */
+    uint64_t *placed; /* documents */
+} builder;
+
+/* The algorithms see only the words that rows share. A row that is mostly other words is about
+ * something else as well, and is a weaker member for it. */
+static float focus_of(const builder *build, uint32_t row) {
+    const kl_corpus *corpus = build->corpus;
+    if (build->focus[row] > 0)
+        return build->focus[row];
+    uint32_t shared = 1;
+    uint32_t all = 1;
+    for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
+         place++) {
+        shared += corpus->items[place] < corpus->shared_count;
+        all += corpus->items[place] < corpus->term_count;
+    }
+    return build->focus[row] = sqrtf((float)shared / (float)all);
+}
+
+static void list_members(const builder *build, kl_vector members, klynge_cluster *cluster) {
+    static const float FAINTEST = 0.001F;
+    const kl_rows *rows = &build->corpus->rows;
+    kl_mark mark = kl_arena_mark(build->scratch);
+    float *row_strengths = KL_NEW(build->scratch, float, members.size);
+    size_t size = 0;
+    for (uint32_t i = 0; row_strengths && i < members.size; i++) {
+        row_strengths[i] = members.cells[i].value * focus_of(build, members.cells[i].index);
+        size += kl_copies(rows, members.cells[i].index);
+    }
+    const uint32_t *order = kl_order_descending(build->scratch, row_strengths, members.size);
+    uint32_t *documents = KL_NEW(build->own, uint32_t, size);
+    float *strengths = KL_NEW(build->own, float, size);
+    for (uint32_t i = 0; order && !build->own->failed && i < members.size; i++) {
+        uint32_t row = members.cells[order[i]].index;
+        for (uint32_t copy = rows->first_copy[row]; copy < rows->first_copy[row + 1]; copy++) {
+            kl_bitset_add(build->placed, rows->documents[copy]);
+            documents[cluster->size] = rows->documents[copy];
+            strengths[cluster->size++] =
+                fmaxf(row_strengths[order[i]] / row_strengths[order[0]], FAINTEST);
+        }
+    }
+    cluster->documents = documents;
+    cluster->strengths = strengths;
+    kl_arena_release(build->scratch, mark);
+}
+
+static const char *const *copy_texts(kl_arena *arena, const char *const *texts, uint32_t count) {
+    const char **copies = KL_NEW(arena, const char *, count);
+    for (uint32_t i = 0; copies && i < count; i++)
+        copies[i] = kl_arena_string(arena, texts[i], strlen(texts[i]));
+    return copies;
+}
+
+static const klynge_cluster *copy_children(const builder *build, const kl_group *parent) {
+    klynge_cluster *clusters = KL_NEW(build->own, klynge_cluster, parent->child_count);
+    for (uint32_t i = 0; clusters && i < parent->child_count; i++) {
+        const kl_group *group = &parent->children[i];
+        const char *labels[KL_MOST_LABELS];
+        for (uint32_t j = 0; j < group->label_count; j++)
+            labels[j] = group->labels[j].text;
+        clusters[i] =
+            (klynge_cluster){.labels = copy_texts(build->own, labels, group->label_count),
+                             .label_count = group->label_count,
+                             .words = copy_texts(build->own, group->words, group->word_count),
+                             .word_count = group->word_count,
+                             .score = group->score,
+                             .clusters = copy_children(build, group),
+                             .cluster_count = group->child_count};
+        list_members(build, group->members, &clusters[i]);
+    }
+    return clusters;
+}
+
+klynge_result *kl_result_make(const kl_job *job, const kl_group *root) {
+    uint32_t count = kl_documents_count(job->corpus->documents);
+    owned_result *result = calloc(1, sizeof *result);
+    if (!result)
+        return NULL;
+    builder build = {job->corpus, &result->arena, job->arena,
+                     KL_ZEROS(job->arena, float, job->corpus->rows.count),
+                     KL_ZEROS(job->arena, uint64_t, kl_bitset_words(count))};
+    uint32_t *unassigned = KL_NEW(build.own, uint32_t, count);
+    klynge_result *shown = &result->shown;
+    if (unassigned && !job->arena->failed) {
+        *shown = (klynge_result){copy_children(&build, root), root->child_count, unassigned,
+                                 .document_count = count};
+        for (uint32_t document = 0; document < count; document++)
+            if (!kl_bitset_has(build.placed, document))
+                unassigned[shown->unassigned_count++] = document;
+    }
+    if (job->merges && count) {
+        shown->merge_count = count - 1;
+        shown->merges = KL_COPY(build.own, klynge_merge, job->merges, count - 1);
+    }
+    if (!job->arena->failed && !build.own->failed)
+        return shown;
+    klynge_result_free(shown);
+    return NULL;
+}
+
+void klynge_result_free(klynge_result *result) {
+    if (result)
+        kl_arena_free(&((owned_result *)result)->arena);
+    free(result);
+}

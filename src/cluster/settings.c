@@ -1,0 +1,106 @@
+#include "cluster/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "cluster/parameters.h"
+
+static bool set_flag(const klynge_parameter *parameter, const char *value, bool *flag,
+                     kl_error *error) {
+    if (strcasecmp(value, "true") != 0 && strcasecmp(value, "false") != 0)
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is neither true nor false",
+                       parameter->name, value);
+    *flag = !strcasecmp(value, "true");
+    return true;
+}
+
+static bool set_number(const klynge_parameter *parameter, const char *value, void *member,
+                       kl_error *error) {
+    bool whole = parameter->type == KLYNGE_INTEGER;
+    double number = 0;
+    if (!kl_parse_real(value, &number) || number < parameter->least || number > parameter->most ||
+        (whole && number != floor(number)))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is not a %snumber from %g to %g",
+                       parameter->name, value, whole ? "whole " : "", parameter->least,
+                       parameter->most);
+    if (whole)
+        *(int *)member = (int)number;
+    else
+        *(double *)member = number;
+    return true;
+}
+
+static bool set_choice(const klynge_parameter *parameter, const char *value, int *choice,
+                       kl_error *error) {
+    int position = 0;
+    for (const char *at = parameter->choices; *at; at += *at == '|', position++) {
+        size_t length = strcspn(at, "|");
+        if (strlen(value) == length && !strncasecmp(at, value, length)) {
+            *choice = position;
+            return true;
+        }
+        at += length;
+    }
+    return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is not one of %s", parameter->name, value,
+                   parameter->choices);
+}
+
+/* A string at its default is NULL, so that a reset allocates nothing and cannot fail. */
+static bool set_text(const klynge_parameter *parameter, const char *value, void *member,
+                     kl_error *error) {
+    char *copy = strdup(value);
+    if (!copy || (parameter->type == KLYNGE_LIST && !KL_PUSH((kl_entries *)member, copy))) {
+        free(copy);
+        return kl_fail_memory(error);
+    }
+    if (parameter->type == KLYNGE_STRING) {
+        free(*(char **)member);
+        *(char **)member = copy;
+    }
+    return true;
+}
+
+static bool set(kl_settings *settings, const kl_parameter *parameter, const char *value,
+                kl_error *error) {
+    void *member = (char *)settings + parameter->offset;
+    switch (parameter->shown.type) {
+    case KLYNGE_FLAG:
+        return set_flag(&parameter->shown, value, member, error);
+    case KLYNGE_INTEGER:
+    case KLYNGE_REAL:
+        return set_number(&parameter->shown, value, member, error);
+    case KLYNGE_CHOICE:
+        return set_choice(&parameter->shown, value, member, error);
+    default:
+        return (!parameter->check || parameter->check(value, error)) &&
+               set_text(&parameter->shown, value, member, error);
+    }
+}
+
+bool kl_settings_set(kl_settings *settings, const char *name, const char *value, kl_error *error) {
+    const kl_parameter *parameter = kl_parameter_named(name);
+    if (!parameter)
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "there is no parameter '%s'", name);
+    return set(settings, parameter, value, error);
+}
+
+void kl_settings_reset(kl_settings *settings) {
+    const kl_parameter *parameter = NULL;
+    for (size_t i = 0; (parameter = kl_parameter_at(i)); i++) {
+        void *member = (char *)settings + parameter->offset;
+        if (parameter->shown.type == KLYNGE_STRING) {
+            free(*(char **)member);
+            *(char **)member = NULL;
+        } else if (parameter->shown.type == KLYNGE_LIST) {
+            kl_entries *list = member;
+            while (list->count)
+                free(list->items[--list->count]);
+            free(list->items);
+            *list = (kl_entries){0};
+        } else {
+            set(settings, parameter, parameter->shown.initial, &(kl_error){0});
+        }
+    }
+}

@@ -1,0 +1,176 @@
+/* Rows move one at a time, each judged by its exact change in the objective (Hartigan's rule).
+ * Lloyd's rule compares a row with a centroid that holds the row itself, which in sparse text
+ * nearly always wins, so it stops far too early.
+ */
+#include "cluster/spherical.h"
+
+#include <math.h>
+#include <omp.h>
+
+#include "base/sort.h"
+#include "matrix/dense.h"
+
+enum { MOST_SUMS = 1 << 26, ROWS_FOR_ONE_MOVE = 200, LEAST_CELLS_FOR_THREADS = 20000 };
+
+typedef struct {
+    const kl_matrix *matrix;
+    uint32_t *part_of;
+    kl_dense sums;  /* by column and part. Columns past its rows, the rarest, are left out. */
+    kl_dense lanes; /* the rows named below */
+    double *squares;
+    uint32_t *sizes;
+} state;
+
+enum { DOTS, GAINS, LENGTHS, LANE_ROWS };
+
+static state new_state(kl_arena *arena, const kl_matrix *matrix, uint32_t parts) {
+    return (state){matrix,
+                   KL_NEW(arena, uint32_t, matrix->rows),
+                   kl_dense_new(arena, matrix->columns, parts),
+                   kl_dense_new(arena, LANE_ROWS, parts),
+                   KL_ZEROS(arena, double, parts),
+                   KL_ZEROS(arena, uint32_t, parts)};
+}
+
+/* Adds the row to a part, or with sign -1 takes it out. `dot` is with the part's sum before. */
+KL_INLINE void shift(const state *at, kl_vector row, uint32_t part, int sign, float dot) {
+    for (uint32_t i = 0; i < row.size; i++)
+        kl_dense_row(&at->sums, row.cells[i].index)[part] += (float)sign * row.cells[i].value;
+    at->sizes[part] += (uint32_t)sign;
+    at->squares[part] = fmax(at->squares[part] + 2.0 * sign * dot + 1, 0);
+    kl_dense_row(&at->lanes, LENGTHS)[part] = (float)sqrt(at->squares[part]);
+}
+
+/* The part whose sum grows most in length by having the row. */
+KL_INLINE uint32_t best_part(const state *at, uint32_t own) {
+    const float *restrict dots = kl_dense_row(&at->lanes, DOTS);
+    const float *restrict lengths = kl_dense_row(&at->lanes, LENGTHS);
+    float *restrict gains = kl_dense_row(&at->lanes, GAINS);
+    for (uint32_t first = 0; first < at->lanes.stride; first += KL_LANES) {
+#pragma omp simd
+        for (uint32_t part = first; part < first + KL_LANES; part++) {
+            float growth = 2 * dots[part] + 1;
+            gains[part] = growth / (sqrtf(lengths[part] * lengths[part] + growth) + lengths[part]);
+        }
+    }
+    uint32_t best = own;
+    float most = 0;
+    if (own != KL_NONE) {
+        float loss = 2 * dots[own] - 1;
+        float without = sqrtf(fmaxf(lengths[own] * lengths[own] - loss, 0));
+        most = loss / (without + lengths[own]) + 1e-5F; /* a margin against rounding cycles */
+        gains[own] = 0;
+    }
+    for (uint32_t part = 0; part < at->lanes.columns; part++) {
+        best = gains[part] > most ? part : best;
+        most = KL_MAX(most, gains[part]);
+    }
+    return best;
+}
+
+/* Visits the rows from `first` on, going round, and returns how many moved. */
+KL_VECTORISED static uint32_t pass(const state *at, uint32_t first) {
+    float *dots = kl_dense_row(&at->lanes, DOTS);
+    uint32_t rows = at->matrix->rows;
+    uint32_t moves = 0;
+    for (uint32_t i = 0; i < rows; i++) {
+        uint32_t row = first + i < rows ? first + i : first + i - rows;
+        kl_vector vector = kl_row(at->matrix, row);
+        uint32_t own = at->part_of[row];
+        if (!vector.size || (own != KL_NONE && at->sizes[own] == 1))
+            continue;
+        kl_vector_times_dense(vector, &at->sums, dots);
+        uint32_t best = best_part(at, own);
+        if (best == own)
+            continue;
+        if (own != KL_NONE)
+            shift(at, vector, own, -1, dots[own]);
+        shift(at, vector, best, 1, dots[best]);
+        at->part_of[row] = best;
+        moves++;
+    }
+    return moves;
+}
+
+static void load(const state *at) {
+    for (uint32_t row = 0; row < at->matrix->rows; row++) {
+        uint32_t part = at->part_of[row];
+        kl_vector vector = kl_row(at->matrix, row);
+        if (part == KL_NONE || !vector.size)
+            continue;
+        float dot = 0;
+        for (uint32_t i = 0; i < vector.size; i++)
+            dot += vector.cells[i].value * kl_dense_row(&at->sums, vector.cells[i].index)[part];
+        shift(at, vector, part, 1, dot);
+    }
+}
+
+static double converge(const state *at, uint32_t first, uint32_t passes) {
+    load(at);
+    for (uint32_t done = 0; done < passes; done++)
+        if (pass(at, first) <= at->matrix->rows / (uint32_t)ROWS_FOR_ONE_MOVE)
+            break;
+    double objective = 0;
+    for (uint32_t part = 0; part < at->sums.columns; part++)
+        objective += sqrt(at->squares[part]);
+    return objective;
+}
+
+void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
+                          uint32_t passes) {
+    kl_mark mark = kl_arena_mark(arena);
+    state at = new_state(arena, matrix, partition->parts);
+    at.part_of = partition->part_of;
+    if (!arena->failed && partition->parts)
+        partition->objective = converge(&at, 0, passes);
+    kl_arena_release(arena, mark);
+}
+
+/* Deals the rows out at random. No seed is then favoured, and topics emerge as rows move. */
+static double run_once(const state *at, uint32_t restart, uint32_t passes) {
+    uint32_t parts = at->sums.columns;
+    memset(at->sums.values, 0, (size_t)at->sums.rows * at->sums.stride * sizeof(float));
+    memset(at->squares, 0, parts * sizeof *at->squares);
+    memset(at->sizes, 0, parts * sizeof *at->sizes);
+    uint64_t random = (uint64_t)restart << 32;
+    uint32_t dealt = 0;
+    for (uint32_t row = 0; row < at->matrix->rows; row++) {
+        at->part_of[row] = KL_NONE;
+        if (!kl_row(at->matrix, row).size)
+            continue;
+        at->part_of[row] = dealt < parts ? dealt : 1 ? kl_random(&random, parts) : KL_NONE;
+        dealt++;
+    }
+    return converge(at, kl_random(&random, at->matrix->rows), passes);
+}
+
+kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
+                          kl_effort effort) {
+    uint32_t filled = 0;
+    for (uint32_t row = 0; !arena->failed && row < matrix->rows; row++)
+        filled += kl_row(matrix, row).size > 0;
+    kl_partition best = {KL_NEW(arena, uint32_t, matrix->rows), KL_MIN(parts, filled), -1};
+    kl_mark mark = kl_arena_mark(arena);
+    int threads = !arena->failed && kl_cell_count(matrix) > LEAST_CELLS_FOR_THREADS
+                      ? KL_MIN(effort.threads, (int)effort.restarts)
+                      : 1;
+    state *states = KL_NEW(arena, state, (size_t)threads);
+    for (int i = 0; states && i < threads; i++)
+        states[i] = new_state(arena, matrix, best.parts);
+    if (arena->failed)
+        return best;
+    uint32_t winner = KL_NONE;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (uint32_t restart = 0; restart < effort.restarts; restart++) {
+        const state *at = &states[omp_get_thread_num()];
+        double objective = run_once(at, restart, effort.passes);
+#pragma omp critical(kl_spherical)
+        if (objective > best.objective || (objective == best.objective && restart < winner)) {
+            best.objective = objective;
+            winner = restart;
+            memcpy(best.part_of, at->part_of, matrix->rows * sizeof *best.part_of);
+        }
+    }
+    kl_arena_release(arena, mark);
+    return best;
+}
