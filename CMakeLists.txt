@@ -26,7 +26,7 @@ endif()
 
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET icu-uc icu-i18n json-c libxxhash zlib)
+pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET icu-uc icu-i18n json-c libxxhash libisal)
 find_library(STEMMER stemmer REQUIRED)
 find_library(CSV csv REQUIRED)
 

@@ -1,0 +1,161 @@
+/* klynge cluster, and klynge assign, which differs only in where the clusters come from. */
+#include "console.h"
+#include "output/answer.h"
+
+typedef struct {
+    const kl_call *call;
+    const klynge_model *model; /* NULL to cluster */
+    bool batch;
+    kl_buffer out;
+} job;
+
+static bool check(const job *self, klynge_status status, kl_error *error) {
+    return status == KLYNGE_OK || kl_fail(error, status, "%s", klynge_message(self->call->context));
+}
+
+/* In a batch the options are defaults for each request. Otherwise they have the last word. */
+static bool set_parameters(const job *self, const kl_set *set, const kl_setting **fields,
+                           kl_error *error) {
+    const kl_call *call = self->call;
+    const kl_setting_list *weaker = self->batch ? &call->parameters : &set->settings;
+    const kl_setting_list *stronger = self->batch ? &set->settings : &call->parameters;
+    *fields = kl_last_setting(stronger, "fields");
+    if (!*fields)
+        *fields = kl_last_setting(weaker, "fields");
+    klynge_clear(call->context);
+    klynge_reset(call->context);
+    return kl_apply_settings(weaker, call->context, error) &&
+           kl_apply_settings(stronger, call->context, error) &&
+           (!kl_option_value(call, "dendrogram") ||
+            check(self, klynge_set(call->context, "agglomerative.dendrogram", "true"), error));
+}
+
+static bool find_clusters(const job *self, const kl_set *set, klynge_result **result,
+                          kl_error *error) {
+    klynge_context *context = self->call->context;
+    klynge_status status = klynge_run(context, result);
+    if (status != KLYNGE_OK && (self->batch || set->settings.count) && set->place.source)
+        return kl_fail_at(error, KLYNGE_BAD_INPUT, set->place, "%s", klynge_message(context));
+    return check(self, status, error);
+}
+
+static bool save_dendrogram(const char *path, const klynge_result *result, kl_error *error) {
+    kl_buffer rows = {0};
+    kl_write_linkage(&rows, result);
+    bool saved = kl_deliver(path, &rows, error);
+    kl_buffer_free(&rows);
+    return saved;
+}
+
+static bool save_files(const job *self, const klynge_result *result, kl_error *error) {
+    const char *dendrogram = kl_option_value(self->call, "dendrogram");
+    return (!dendrogram || save_dendrogram(dendrogram, result, error));
+}
+
+static void write_answer(job *self, const kl_answer *answer) {
+    if (self->batch || kl_option_is(self->call, "format", "json")) {
+        kl_write_json(&self->out, answer);
+    } else if (kl_option_is(self->call, "format", "csv")) {
+        kl_write_csv(&self->out, answer);
+        if (answer->timed)
+            kl_note(&self->call->reader, "%.2f ms", answer->ms);
+    } else {
+        kl_write_text(&self->out, answer);
+    }
+}
+
+static bool answer_set(job *self, const kl_set *set, kl_error *error) {
+    const kl_setting *named = NULL;
+    if (!set_parameters(self, set, &named, error))
+        return false;
+    kl_fields fields;
+    klynge_result *result = NULL;
+    double start = kl_now_ms();
+    bool found = kl_choose_fields(set, named, NULL, &fields, error) &&
+                 kl_add_records(self->call->context, set, &fields, error) &&
+                 find_clusters(self, set, &result, error);
+    double ms = kl_now_ms() - start;
+    bool answered = found && save_files(self, result, error);
+    if (answered)
+        write_answer(self, &(kl_answer){result, set, &fields,
+                                        kl_option_value(self->call, "timings") != NULL, ms});
+    klynge_result_free(result);
+    kl_fields_free(&fields);
+    return answered;
+}
+
+/* Standard output gets each answer at once; a file gets all of them or none. */
+static bool answer_line(void *user, const kl_set *request, kl_error *error) {
+    job *self = user;
+    if (!answer_set(self, request, error))
+        return false;
+    if (kl_option_value(self->call, "output") && !kl_option_is(self->call, "output", "-"))
+        return true;
+    bool delivered = kl_deliver(NULL, &self->out, error);
+    self->out.count = 0;
+    return delivered;
+}
+
+static bool answer_sources(job *self, char *const *paths, size_t count, kl_error *error) {
+    const kl_reader *reader = &self->call->reader;
+    if (self->batch) {
+        for (size_t i = 0; i < count; i++)
+            if (!kl_read_batch(reader, paths[i], answer_line, self, error))
+                return false;
+        return true;
+    }
+    kl_set set = {0};
+    bool answered = kl_read_set(reader, paths, count, &set, error) && answer_set(self, &set, error);
+    kl_set_free(&set);
+    return answered;
+}
+
+static bool run(const kl_call *call, const klynge_model *model, kl_error *error) {
+    job self = {.call = call, .model = model, .batch = kl_option_value(call, "batch") != NULL};
+    if (self.batch && kl_option_value(call, "format") && !kl_option_is(call, "format", "json"))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--batch answers in JSON only");
+    size_t first = model ? 1 : 0;
+    bool done =
+        answer_sources(&self, call->arguments + first, call->argument_count - first, error) &&
+        kl_deliver(kl_option_value(call, "output"), &self.out, error);
+    kl_buffer_free(&self.out);
+    return done;
+}
+
+static bool check_file_option(const kl_call *call, const char *option, kl_error *error) {
+    const char *path = kl_option_value(call, option);
+    if (path && kl_option_value(call, "batch"))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s does not go with --batch", option);
+    if (path && kl_option_value(call, "output") && !strcmp(path, kl_option_value(call, "output")))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s and --output name one file", option);
+    return kl_check_target(call, option, error);
+}
+
+static bool run_cluster(const kl_call *call, kl_error *error) {
+    if (kl_option_value(call, "dendrogram")) {
+        const kl_setting *algorithm = kl_last_setting(&call->parameters, "algorithm");
+        if (!algorithm || !kl_name_among(kl_text_of(algorithm->value), "agglomerative"))
+            return kl_fail(error, KLYNGE_BAD_PARAMETER,
+                           "--dendrogram needs --algorithm agglomerative");
+    }
+    return check_file_option(call, "save-model", error) &&
+           check_file_option(call, "dendrogram", error) && run(call, NULL, error);
+}
+
+/* klynge assign takes all but the first two. */
+static const kl_option options[] = {
+    {"dendrogram", "FILE", "Saves agglomerative's merges as SciPy's linkage matrix."},
+    {"format", "text|json|csv", "Default: text."},
+    {"batch", NULL, "Reads one request a line, and prints one JSON answer for each at once."},
+    {"timings", NULL, "Shows the time from raw text to finished clusters."},
+    {0},
+};
+
+const kl_command kl_cluster_command = {
+    .name = "cluster",
+    .usage = "SOURCE...",
+    .summary = "Sorts documents into named topics.",
+    .options = options,
+    .reads_documents = true,
+    .run = run_cluster,
+};

@@ -1,0 +1,110 @@
+#include "console.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "output/escape.h"
+
+enum { QUIET_MS = 500, REDRAW_MS = 100 };
+
+/* There is one terminal, so there is one progress line. */
+static struct {
+    double next_ms;
+    bool shown;
+} progress_line;
+
+double kl_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void erase_progress(void) {
+    if (progress_line.shown)
+        fputs("\r\033[K", stderr);
+    progress_line.shown = false;
+    progress_line.next_ms = 0;
+}
+
+bool kl_show_progress(void *user, const char *stage, double done) {
+    (void)user;
+    double now = kl_now_ms();
+    if (progress_line.next_ms == 0)
+        progress_line.next_ms = now + QUIET_MS;
+    if (now < progress_line.next_ms)
+        return true;
+    progress_line.next_ms = now + REDRAW_MS;
+    progress_line.shown = isatty(STDERR_FILENO);
+    if (progress_line.shown)
+        fprintf(stderr, done > 0 ? "\r%s %.0f%%\033[K" : "\r%s\033[K", stage, 100 * done);
+    return true;
+}
+
+void kl_show_note(void *user, const char *message) {
+    (void)user;
+    erase_progress();
+    kl_buffer line = {0};
+    kl_put_plain(&line, kl_text_of(message), SIZE_MAX);
+    fprintf(stderr, "klynge: %s\n", line.count && !line.failed ? line.items : "out of memory");
+    kl_buffer_free(&line);
+}
+
+bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error) {
+    erase_progress();
+    if (content->failed)
+        return kl_fail_memory(error);
+    if (path && strcmp(path, "-") != 0)
+        return kl_write_file(path, (klynge_text){content->items, content->count}, error);
+    if (content->count && (!fwrite(content->items, content->count, 1, stdout) || fflush(stdout)))
+        return kl_fail(error, KLYNGE_IO_ERROR, "cannot write the output: %s", strerror(errno));
+    return true;
+}
+
+static bool is_same_file(const char *path, const struct stat *target) {
+    struct stat status;
+    return !(strcmp(path, "-") != 0 ? stat(path, &status) : fstat(STDIN_FILENO, &status)) &&
+           status.st_dev == target->st_dev && status.st_ino == target->st_ino;
+}
+
+/* Does a folder on the way to `path` appear among the sources? Hidden files are never read. */
+static bool lies_in_source(const kl_call *call, const char *path) {
+    char real[PATH_MAX];
+    if (!realpath(path, real))
+        return false;
+    for (char *slash; (slash = strrchr(real, '/')) && slash[1] != '.';) {
+        *slash = '\0';
+        struct stat folder;
+        for (size_t i = 0; i < call->argument_count && !stat(real, &folder); i++)
+            if (is_same_file(call->arguments[i], &folder))
+                return true;
+    }
+    return false;
+}
+
+static bool is_read(const kl_call *call, const char *path, const struct stat *target) {
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (is_same_file(call->arguments[i], target))
+            return true;
+    for (size_t i = 0; i < call->options.count; i++) {
+        const kl_setting *option = &call->options.items[i];
+        if (kl_name_among(kl_text_of(option->name), "parameters|stop-words") &&
+            is_same_file(option->value, target))
+            return true;
+    }
+    return lies_in_source(call, path);
+}
+
+bool kl_check_target(const kl_call *call, const char *option, kl_error *error) {
+    const char *path = kl_option_value(call, option);
+    struct stat target;
+    if (path && !stat(path, &target) && S_ISREG(target.st_mode) && is_read(call, path, &target))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s would replace the input file %s", option,
+                       path);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Results go to standard output or a file; progress, notes and errors to standard error. */
+#ifndef KL_CONSOLE_H
+#define KL_CONSOLE_H
+
+#include "command.h"
+
+/* Milliseconds from some fixed moment. */
+double kl_now_ms(void);
+
+/* These two fit kl_reader and klynge_on_progress(), and ignore `user`. Progress is shown only on a
+ * terminal, and only once the work has proved long. */
+void kl_show_note(void *user, const char *message);
+bool kl_show_progress(void *user, const char *stage, double done);
+
+/* To `path`, or to standard output if that is NULL or "-". Fails if `content` has failed. */
+bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error);
+
+/* Refuses an option's file if writing it would destroy one that the call reads. */
+bool kl_check_target(const kl_call *call, const char *option, kl_error *error);
+
+#endif

@@ -1,0 +1,213 @@
+/* The command line: getopt_long() over a command's options and the parameter table. */
+#include <getopt.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "console.h"
+#include "input/encoding.h"
+
+enum { FIRST_OPTION = 256 }; /* getopt_long() returns this plus an option's index */
+
+static const kl_place command_line = {0};
+
+static const kl_option steering_options[] = {
+    {"set", "NAME=VALUE", "Sets any parameter; `klynge parameters` lists them."},
+    {"parameters", "FILE", "Reads parameters from a JSON object."},
+    {0},
+};
+
+static const kl_option reader_options[] = {
+    {"fields", "A,B", "The text fields; by default they are found from the data."},
+    {"split", "lines|files", "Whether a line or a whole text file is one document."},
+    {"separator", "CHARACTER", "What separates the columns of a table, or the word tab."},
+    {"header", "yes|no", "Whether the first row of a table names its columns."},
+    {"encoding", "NAME", "The character set of the input, such as windows-1252."},
+    {0},
+};
+
+static const kl_option common_options[] = {
+    {"output", "FILE", "Writes to a file, whole or not at all."},
+    {"help", NULL, "Shows this page."},
+    {0},
+};
+
+static bool add_options(kl_option_list *list, const kl_option *options) {
+    for (; options && options->name; options++)
+        if (!KL_PUSH(list, *options))
+            return false;
+    return true;
+}
+
+static kl_option option_for(const klynge_parameter *parameter) {
+    static const char *const values[] = {
+        [KLYNGE_FLAG] = NULL,     [KLYNGE_INTEGER] = "N",   [KLYNGE_REAL] = "NUMBER",
+        [KLYNGE_CHOICE] = "NAME", [KLYNGE_STRING] = "TEXT", [KLYNGE_LIST] = "ENTRY",
+    };
+    if (!strcmp(parameter->name, "stop-words"))
+        return (kl_option){parameter->name, "FILE", "Reads more stop words, one a line."};
+    return (kl_option){parameter->name, values[parameter->type], parameter->meaning};
+}
+
+static bool add_parameter_options(kl_option_list *list, const char *wanted) {
+    const klynge_parameter *parameter = NULL;
+    for (size_t i = 0; (parameter = klynge_parameter_at(i)); i++) {
+        bool listed = wanted ? kl_name_among(kl_text_of(parameter->name), wanted)
+                             : !strchr(parameter->name, '.');
+        if (listed && !KL_PUSH(list, option_for(parameter)))
+            return false;
+    }
+    return wanted || add_options(list, steering_options);
+}
+
+bool kl_list_options(const kl_command *command, kl_option_list *list) {
+    if (command->reads_documents &&
+        !(add_parameter_options(list, command->parameters) && add_options(list, reader_options)))
+        return false;
+    return add_options(list, command->options) && add_options(list, common_options);
+}
+
+const char *kl_option_value(const kl_call *call, const char *name) {
+    const kl_setting *option = kl_last_setting(&call->options, name);
+    return option ? option->value : NULL;
+}
+
+bool kl_option_is(const kl_call *call, const char *name, const char *value) {
+    const char *given = kl_option_value(call, name);
+    return given && kl_same_name(kl_text_of(given), kl_text_of(value));
+}
+
+static bool take_assignment(kl_call *call, const char *assignment, kl_error *error) {
+    if (!strchr(assignment, '='))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--set takes NAME=VALUE, not \"%s\"",
+                       assignment);
+    klynge_text value = kl_text_of(assignment);
+    klynge_text name = kl_take_until(&value, '=');
+    return kl_add_setting(&call->parameters, name, value, command_line, error);
+}
+
+/* `value` is NULL for a flag. */
+static bool take_option(kl_call *call, const kl_option *option, const char *value,
+                        kl_error *error) {
+    klynge_text name = kl_text_of(option->name);
+    klynge_text text = kl_text_of(value ? value : "");
+    if (option->value && strchr(option->value, '|') && !kl_name_among(text, option->value))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes %s, not \"%s\"", option->name,
+                       option->value, text.bytes);
+    if (!kl_add_setting(&call->options, name, text, command_line, error))
+        return false;
+    if (kl_name_among(name, "set"))
+        return take_assignment(call, text.bytes, error);
+    if (kl_name_among(name, "parameters"))
+        return kl_read_parameters(text.bytes, &call->parameters, error);
+    if (kl_name_among(name, "stop-words"))
+        return kl_read_list(text.bytes, option->name, &call->parameters, error);
+    if (kl_name_among(name, "fields") || klynge_parameter_named(option->name))
+        return kl_add_setting(&call->parameters, name, value ? text : kl_text_of("true"),
+                              command_line, error);
+    return true;
+}
+
+static bool fail_option(int code, const kl_option_list *list, char **argv, kl_error *error) {
+    if (optopt >= FIRST_OPTION)
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s %s",
+                       list->items[optopt - FIRST_OPTION].name,
+                       code == ':' ? "needs a value" : "takes no value");
+    if (optopt)
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown option -%c", optopt);
+    return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown option %s", argv[optind - 1]);
+}
+
+static bool take_options(kl_call *call, const kl_option_list *list, int argc, char **argv,
+                         kl_error *error) {
+    struct option *table = calloc(list->count + 1, sizeof *table);
+    if (!table)
+        return kl_fail_memory(error);
+    for (size_t i = 0; i < list->count; i++) {
+        const kl_option *option = &list->items[i];
+        int flag_form = klynge_parameter_named(option->name) ? optional_argument : no_argument;
+        table[i] = (struct option){option->name, option->value ? required_argument : flag_form,
+                                   NULL, FIRST_OPTION + (int)i};
+    }
+    bool taken = true;
+    for (int code = 0; taken && (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (code == 'h')
+            taken = take_option(call, &common_options[1], NULL, error);
+        else if (code >= FIRST_OPTION)
+            taken = take_option(call, &list->items[code - FIRST_OPTION], optarg, error);
+        else
+            taken = fail_option(code, list, argv, error);
+    }
+    free(table);
+    call->arguments = argv + optind;
+    call->argument_count = (size_t)(argc - optind);
+    return taken;
+}
+
+static bool set_up_reader(kl_call *call, kl_error *error) {
+    kl_reader *reader = &call->reader;
+    const kl_setting *threads = kl_last_setting(&call->parameters, "threads");
+    const char *separator = kl_option_value(call, "separator");
+    *reader = (kl_reader){.charset = kl_option_value(call, "encoding"),
+                          .threads = threads ? (int)strtol(threads->value, NULL, 10) : 0,
+                          .note = kl_show_note,
+                          .progress = kl_show_progress};
+    if (kl_option_value(call, "split"))
+        reader->split = kl_option_is(call, "split", "lines") ? KL_SPLIT_LINES : KL_SPLIT_FILES;
+    if (kl_option_value(call, "header"))
+        reader->header = kl_option_is(call, "header", "yes") ? KL_HEADER_PRESENT : KL_HEADER_ABSENT;
+    if (separator && kl_name_among(kl_text_of(separator), "tab|\\t"))
+        separator = "\t";
+    if (separator && (strlen(separator) != 1 || strchr("\"\r\n", *separator)))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--separator takes one character, or tab");
+    if (separator)
+        reader->separator = *separator;
+    if (reader->charset && !kl_is_charset(reader->charset))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown encoding \"%s\"", reader->charset);
+    return true;
+}
+
+/* Without a source, standard input is read. `argv` has room for that in its closing NULL. */
+static bool complete_sources(const kl_command *command, kl_call *call, char **end_of_argv,
+                             kl_error *error) {
+    static char standard_input[] = "-";
+    if (call->argument_count > command->leading_arguments)
+        return true;
+    if (call->argument_count < command->leading_arguments || isatty(STDIN_FILENO))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s needs %s", command->name, command->usage);
+    *end_of_argv = standard_input;
+    call->argument_count++;
+    return true;
+}
+
+static bool set_up_context(kl_call *call, kl_error *error) {
+    call->context = klynge_new();
+    if (!call->context)
+        return kl_fail_memory(error);
+    klynge_on_progress(call->context, kl_show_progress, NULL);
+    if (kl_apply_settings(&call->parameters, call->context, error))
+        return true;
+    error->status = KLYNGE_BAD_PARAMETER; /* also where the value came from an option's file */
+    return false;
+}
+
+bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
+                   kl_error *error) {
+    *call = (kl_call){0};
+    kl_option_list list = {0};
+    bool parsed = kl_list_options(command, &list) ? take_options(call, &list, argc, argv, error)
+                                                  : kl_fail_memory(error);
+    free(list.items);
+    if (!parsed || kl_option_value(call, "help"))
+        return parsed;
+    return set_up_context(call, error) &&
+           (!command->reads_documents ||
+            (set_up_reader(call, error) && complete_sources(command, call, argv + argc, error) &&
+             kl_check_target(call, "output", error)));
+}
+
+void kl_call_free(kl_call *call) {
+    kl_setting_list_free(&call->options);
+    kl_setting_list_free(&call->parameters);
+    klynge_free(call->context);
+}

@@ -1,0 +1,93 @@
+#include "input/csv.h"
+
+#include <csv.h>
+#include <stdlib.h>
+
+#include "base/buffer.h"
+#include "input/limits.h"
+
+enum { CELL_GROWTH = 64 << 10, STRICT = CSV_STRICT | CSV_STRICT_FINI };
+
+typedef struct {
+    kl_csv_handler handle;
+    void *user;
+    kl_error *error;
+    kl_buffer bytes; /* of the row's cells, one after another */
+    KL_VECTOR(klynge_text) cells;
+    kl_place place; /* where the row starts */
+    bool in_row, stopped;
+} parse;
+
+static void on_cell(void *bytes, size_t length, void *user) {
+    parse *self = user;
+    klynge_text cell = kl_trim((klynge_text){bytes, length});
+    if (self->stopped)
+        return;
+    kl_put(&self->bytes, cell.bytes, cell.length);
+    if (self->cells.count == KL_MOST_FIELDS)
+        self->stopped = !kl_fail_at(self->error, KLYNGE_TOO_LARGE, self->place,
+                                    "more than %d columns", KL_MOST_FIELDS);
+    else if (self->bytes.failed || !KL_PUSH(&self->cells, cell))
+        self->stopped = !kl_fail_memory(self->error);
+}
+
+static void on_row(int terminator, void *user) {
+    (void)terminator;
+    parse *self = user;
+    kl_csv_row row = {self->cells.items, self->cells.count, 0, self->place};
+    const char *bytes = self->bytes.items;
+    for (size_t i = 0; i < row.count; i++) {
+        self->cells.items[i].bytes = bytes;
+        bytes += row.cells[i].length;
+        row.filled += row.cells[i].length > 0;
+    }
+    if (row.filled && !self->stopped)
+        self->stopped = !self->handle(self->user, &row);
+    self->cells.count = self->bytes.count = 0;
+    self->in_row = false;
+}
+
+/* Strict, so that a lost quotation mark cannot swallow rows. One inside an unquoted cell, as in
+ * 5" nail, can do no harm and is let through. */
+static bool feed(struct csv_parser *parser, klynge_text line, parse *self) {
+    for (;;) {
+        line =
+            kl_text_after(line, csv_parse(parser, line.bytes, line.length, on_cell, on_row, self));
+        if (!line.length)
+            return true;
+        if (csv_error(parser) != CSV_EPARSE)
+            return kl_fail_memory(self->error);
+        if (parser->quoted)
+            return kl_fail_at(self->error, KLYNGE_BAD_INPUT, self->place,
+                              "a quoted cell is not closed, or a quotation mark in it not doubled");
+        csv_set_opts(parser, 0);
+        line = kl_text_after(line, csv_parse(parser, line.bytes, 1, on_cell, on_row, self));
+        csv_set_opts(parser, STRICT);
+    }
+}
+
+bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_csv_handler handle,
+                  void *user, kl_error *error) {
+    struct csv_parser parser;
+    csv_init(&parser, STRICT);
+    csv_set_delim(&parser, (unsigned char)dialect.separator);
+    csv_set_quote(&parser, dialect.quoted ? '"' : '\0');
+    csv_set_blk_size(&parser, CELL_GROWTH);
+    parse self = {.handle = handle, .user = user, .error = error};
+    /* libcsv counts no lines, so it is fed one at a time. */
+    for (; text.length && !self.stopped; place.line++) {
+        klynge_text line = kl_take_line(&text);
+        if (!self.in_row)
+            self.place = place;
+        self.in_row = self.in_row || kl_trim(line).length;
+        if (!feed(&parser, line, &self))
+            self.stopped = true;
+    }
+    if (!self.stopped && csv_fini(&parser, on_cell, on_row, &self))
+        self.stopped =
+            !kl_fail_at(error, KLYNGE_BAD_INPUT, self.place, "a quoted cell is not closed");
+    csv_free(&parser);
+    kl_buffer_free(&self.bytes);
+    free(self.cells.items);
+    return !self.stopped;
+}

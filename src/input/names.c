@@ -1,0 +1,96 @@
+#include "input/names.h"
+
+#include <strings.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include "input/scan.h"
+
+enum { BYTES_JUDGED = 96, UNSPACED_LETTERS_IN_WORD = 2 };
+
+static const char title_names[] = "title|headline|heading|subject|name";
+static const char text_names[] = "title|snippet|text|body|content|description|abstract|summary|"
+                                 "headline|message|comment|review|question|answer";
+static const char url_names[] = "url|link|href|uri|permalink";
+static const char id_names[] = "id|_id|docid|doc_id|document_id|uid|uuid";
+
+/* These also count as the last word of a name: "product_category", "Created At". */
+static const char carried_names[] =
+    "topic|topics|subtopic|subtopics|category|categories|tag|tags|label|labels|class|cluster|group|"
+    "newsgroup|section|type|status|sentiment|lang|language|author|authors|user|username|email|"
+    "date|time|timestamp|at|id|ids";
+
+static klynge_text after_last(klynge_text name, const char *separators) {
+    size_t start = name.length;
+    while (start && !strchr(separators, name.bytes[start - 1]))
+        start--;
+    return kl_text_after(name, start);
+}
+
+kl_role kl_role_of_name(klynge_text name) {
+    if (kl_name_among(name, id_names))
+        return KL_ROLE_ID;
+    klynge_text last = after_last(name, ".");
+    /* "topics.title" is part of a topic, whatever it is called itself. */
+    klynge_text parent = {name.bytes, name.length - KL_MIN(last.length + 1, name.length)};
+    if (kl_name_among(after_last(parent, "."), carried_names))
+        return KL_ROLE_CARRIED;
+    if (kl_name_among(last, text_names))
+        return KL_ROLE_TEXT;
+    if (kl_name_among(last, url_names))
+        return KL_ROLE_URL;
+    return kl_name_among(after_last(last, "_- "), carried_names) ? KL_ROLE_CARRIED
+                                                                 : KL_ROLE_UNKNOWN;
+}
+
+bool kl_is_title_name(klynge_text name) {
+    return kl_name_among(after_last(name, "."), title_names);
+}
+
+static bool is_url(klynge_text value) {
+    static const char *const starts[] = {"http://", "https://", "www."};
+    for (size_t i = 0; i < KL_COUNT(starts); i++)
+        if (value.length > strlen(starts[i]) &&
+            !strncasecmp(value.bytes, starts[i], strlen(starts[i])))
+            return !memchr(value.bytes, ' ', value.length);
+    return false;
+}
+
+/* Of a script that puts no spaces between its words. */
+static bool is_unspaced(UChar32 letter) {
+    int kind = letter < 0x80 ? U_LB_ALPHABETIC : u_getIntPropertyValue(letter, UCHAR_LINE_BREAK);
+    return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT;
+}
+
+/* The number of words in a run without spaces; 0 for a code. */
+static size_t words_in(klynge_text run, size_t *code_count) {
+    size_t letters = 0;
+    size_t unspaced = 0;
+    bool code = false;
+    for (size_t at = 0; at < run.length;) {
+        UChar32 character = 0;
+        U8_NEXT((const uint8_t *)run.bytes, at, run.length, character);
+        code = code || u_isdigit(character) || character == '@' || character == '/';
+        if (character > 0 && u_isalpha(character)) {
+            letters++;
+            unspaced += is_unspaced(character);
+        }
+    }
+    if (unspaced > (code ? 3 : 0)) /* a Chinese date has three letters */
+        return KL_MAX(unspaced / UNSPACED_LETTERS_IN_WORD, 1);
+    *code_count += code;
+    return letters && !code;
+}
+
+kl_look kl_look_of(klynge_text value, size_t *word_count) {
+    *word_count = 0;
+    value = kl_trim(value);
+    if (!value.length)
+        return KL_LOOK_EMPTY;
+    if (is_url(value))
+        return KL_LOOK_URL;
+    size_t code_count = 0;
+    for (klynge_text rest = {value.bytes, KL_MIN(value.length, BYTES_JUDGED)}; rest.length;)
+        *word_count += words_in(kl_take_until(&rest, ' '), &code_count);
+    return *word_count > code_count ? KL_LOOK_WORDS : KL_LOOK_CODE;
+}

@@ -1,0 +1,96 @@
+#include "input/reader.h"
+
+#include <sys/stat.h>
+
+#include "input/json.h"
+#include "input/source.h"
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+static bool read_sources(kl_source *source, char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!(is_folder(paths[i])
+                  ? kl_read_folder(source->reader, paths[i], source->set, source->error)
+                  : kl_read_file(source, paths[i])))
+            return false;
+    return true;
+}
+
+bool kl_read_set(const kl_reader *reader, char *const *paths, size_t count, kl_set *set,
+                 kl_error *error) {
+    return read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths, count);
+}
+
+bool kl_read_sets(const kl_reader *reader, char *const *paths, size_t count, kl_sets *sets,
+                  kl_error *error) {
+    kl_set loose = {0};
+    kl_source source = {.reader = reader, .set = &loose, .requests = sets, .error = error};
+    bool read = read_sources(&source, paths, count);
+    if (read && loose.records.count) {
+        if (KL_PUSH(sets, loose))
+            return true;
+        read = kl_fail_memory(error);
+    }
+    kl_set_free(&loose);
+    return read;
+}
+
+static void serve_lines(kl_stream *stream, kl_json *json, kl_request_handler handle, void *user) {
+    klynge_text line;
+    for (bool going = true; going && kl_stream_peek(stream, 0, &line) && line.length;) {
+        kl_set request = {0};
+        kl_json_start(json, line, stream->place);
+        going = !kl_json_more(json) ||
+                (kl_json_read_request(json, &request) && handle(user, &request, stream->error));
+        kl_set_free(&request);
+        kl_stream_skip(stream, line);
+    }
+}
+
+bool kl_read_batch(const kl_reader *reader, const char *path, kl_request_handler handle, void *user,
+                   kl_error *error) {
+    kl_stream stream;
+    kl_json json = {0};
+    if (kl_stream_open(&stream, path, reader->charset, error) && kl_json_open(&json, error)) {
+        stream.interactive = true;
+        serve_lines(&stream, &json, handle, user);
+    }
+    kl_json_close(&json);
+    kl_stream_close(&stream);
+    return error->status == KLYNGE_OK;
+}
+
+static bool open_whole(kl_stream *stream, const char *path, klynge_text *text, kl_error *error) {
+    return kl_stream_open(stream, path, NULL, error) &&
+           kl_stream_peek(stream, KL_WHOLE_STREAM, text);
+}
+
+bool kl_read_parameters(const char *path, kl_setting_list *settings, kl_error *error) {
+    kl_stream stream;
+    klynge_text text;
+    kl_json json = {0};
+    bool read = open_whole(&stream, path, &text, error) && kl_json_open(&json, error);
+    if (read) {
+        kl_json_start(&json, text, stream.place);
+        read = kl_json_read_parameters(&json, settings);
+    }
+    kl_json_close(&json);
+    kl_stream_close(&stream);
+    return read;
+}
+
+bool kl_read_list(const char *path, const char *name, kl_setting_list *settings, kl_error *error) {
+    kl_stream stream;
+    klynge_text rest;
+    bool read = open_whole(&stream, path, &rest, error);
+    for (kl_place place = stream.place; read && rest.length; place.line++) {
+        klynge_text entry = kl_trim(kl_take_line(&rest));
+        if (entry.length && entry.bytes[0] != '#')
+            read = kl_add_setting(settings, kl_text_of(name), entry, place, error);
+    }
+    kl_stream_close(&stream);
+    return read;
+}

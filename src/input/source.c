@@ -1,0 +1,116 @@
+#include "input/source.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "input/table.h"
+
+void kl_note(const kl_reader *reader, const char *format, ...) {
+    if (!reader->note)
+        return;
+    kl_error note;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note.message, sizeof note.message, format, arguments);
+    va_end(arguments);
+    reader->note(reader->user, note.message);
+}
+
+void kl_report_reading(const kl_reader *reader, double done) {
+    if (reader->progress)
+        reader->progress(reader->user, "reading", done);
+}
+
+int kl_reader_threads(const kl_reader *reader) {
+    return reader->threads ? reader->threads : omp_get_max_threads();
+}
+
+static bool read_whole_text(kl_source *source) {
+    klynge_text text;
+    return kl_stream_peek(&source->stream, KL_WHOLE_STREAM, &text) &&
+           kl_set_add_text(source->set, text, (kl_place){source->stream.place.source, 0},
+                           source->error);
+}
+
+static bool read_text_lines(kl_source *source) {
+    kl_place place = source->stream.place;
+    klynge_text block;
+    while (kl_stream_peek(&source->stream, KL_BLOCK_SIZE, &block) && block.length) {
+        for (klynge_text rest = block; rest.length; place.line++) {
+            klynge_text line = kl_trim(kl_take_line(&rest));
+            if (line.length && !kl_set_add_text(source->set, line, place, source->error))
+                return false;
+        }
+        kl_stream_skip(&source->stream, block);
+        kl_report_reading(source->reader, kl_stream_done(&source->stream));
+    }
+    return source->error->status == KLYNGE_OK;
+}
+
+/* "csv" of both "a.csv" and "a.csv.gz". */
+static klynge_text extension_of(const char *path) {
+    klynge_text name = kl_text_of(basename(path));
+    for (const char *dot; (dot = memrchr(name.bytes, '.', name.length));) {
+        klynge_text extension = kl_text_after(name, (size_t)(dot - name.bytes) + 1);
+        if (!kl_name_among(extension, "gz"))
+            return extension;
+        name.length -= extension.length + 1;
+    }
+    return kl_text_of("");
+}
+
+/* A line of text may start with a tag such as "[PATCH]" or "[1]"; more text then follows it. */
+static bool starts_as_json(klynge_text sample) {
+    klynge_text rest = kl_trim(sample);
+    if (!rest.length || rest.bytes[0] != '[')
+        return rest.length && rest.bytes[0] == '{';
+    klynge_text line = kl_trim(kl_text_after(kl_take_line(&rest), 1));
+    if (!line.length || strchr("{[\"", line.bytes[0]))
+        return true;
+    kl_take_until(&line, ']');
+    return !line.length;
+}
+
+static bool read_by_content(kl_source *source) {
+    klynge_text sample;
+    if (!kl_stream_peek(&source->stream, KL_SAMPLE_SIZE, &sample))
+        return false;
+    if (starts_as_json(sample))
+        return kl_read_json(source);
+    const kl_reader *reader = source->reader;
+    if (reader->separator || reader->header != KL_HEADER_FOUND || kl_has_columns(sample))
+        return kl_read_table(source, ',');
+    return read_text_lines(source);
+}
+
+static bool read_by_extension(kl_source *source, klynge_text extension) {
+    kl_split split = source->reader->split;
+    if (kl_name_among(extension, "json|jsonl|ndjson"))
+        return kl_read_json(source);
+    if (kl_name_among(extension, "csv"))
+        return kl_read_table(source, ',');
+    if (kl_name_among(extension, "tsv|tab"))
+        return kl_read_table(source, '\t');
+    if (split == KL_SPLIT_LINES)
+        return read_text_lines(source);
+    if (split == KL_SPLIT_USUAL &&
+        kl_name_among(extension, "html|htm|xhtml|xml|warc|pdf|rtf|doc|docx|xls|xlsx|odt|ods"))
+        return kl_fail_at(source->error, KLYNGE_BAD_INPUT,
+                          (kl_place){source->stream.place.source, 0},
+                          "this format is not read; save it as text, CSV or JSON");
+    if (split == KL_SPLIT_FILES || source->in_folder)
+        return read_whole_text(source);
+    return read_by_content(source);
+}
+
+bool kl_read_file(kl_source *source, const char *path) {
+    kl_stream *stream = &source->stream;
+    bool read = kl_stream_open(stream, path, source->reader->charset, source->error) &&
+                read_by_extension(source, extension_of(path));
+    if (read && stream->detected)
+        kl_note(source->reader, "%s: not valid UTF-8, read as %s; --encoding names another",
+                stream->place.source, stream->detected);
+    kl_stream_close(stream);
+    return read;
+}

@@ -1,0 +1,46 @@
+/* A file or standard input as whole lines of UTF-8, inflated and decoded on the way.
+ *
+ * No more is read than was asked for, so a pipe is served line by line and a large file passes
+ * through the cache. At the first bytes that are not UTF-8, all the rest is read and converted.
+ */
+#ifndef KL_STREAM_H
+#define KL_STREAM_H
+
+#include "base/buffer.h"
+#include "input/scan.h"
+
+#define KL_WHOLE_STREAM SIZE_MAX
+
+typedef struct kl_inflater kl_inflater;
+
+typedef struct {
+    kl_place place;       /* of the next byte */
+    const char *charset;  /* declared by the user, or NULL */
+    const char *detected; /* what ICU took the bytes for, once it had to */
+    bool interactive;     /* a pipe must not be read ahead, so other encodings are refused */
+    kl_error *error;
+
+    int file;
+    size_t file_size; /* 0 for a pipe */
+    size_t read_size, inflated_size;
+    kl_inflater *inflater;
+    kl_buffer held;
+    size_t start, checked; /* offsets in `held`: the next byte, and the end of known UTF-8 */
+    bool ended;
+} kl_stream;
+
+/* "-" is standard input. Close the stream after a failure too. */
+bool kl_stream_open(kl_stream *stream, const char *path, const char *charset, kl_error *error);
+void kl_stream_close(kl_stream *stream);
+
+/* Shows the next lines, up to the first line feed at or after offset `least`; nothing at the end of
+ * the stream. They stay valid until the next peek. */
+bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines);
+
+/* Moves past `lines`, which are the start of the last peek. */
+void kl_stream_skip(kl_stream *stream, klynge_text lines);
+
+/* The share of the file that has been read; 0 for a pipe. */
+double kl_stream_done(const kl_stream *stream);
+
+#endif

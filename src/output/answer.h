@@ -1,0 +1,28 @@
+/* A result, written for people or for programs. Writers append, and leave `out->failed` to check.
+ */
+#ifndef KL_ANSWER_H
+#define KL_ANSWER_H
+
+#include "input/fields.h"
+
+typedef struct {
+    const klynge_result *result;
+    const kl_set *set;
+    const kl_fields *fields;
+    bool timed;
+    double ms;
+} kl_answer;
+
+/* A tree of labels and sizes, with a few titles under each leaf. */
+void kl_write_text(kl_buffer *out, const kl_answer *answer);
+
+/* One line. */
+void kl_write_json(kl_buffer *out, const kl_answer *answer);
+
+/* The records in their order, with their topics in added columns. */
+void kl_write_csv(kl_buffer *out, const kl_answer *answer);
+
+/* The merges, one a line, as numpy.loadtxt() reads SciPy's linkage matrix. */
+void kl_write_linkage(kl_buffer *out, const klynge_result *result);
+
+#endif

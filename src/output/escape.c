@@ -1,0 +1,139 @@
+#include "output/escape.h"
+
+#include <unicode/utf8.h>
+
+#include "base/number.h"
+#include "input/scan.h"
+
+static const char replacement[] = "\uFFFD";
+
+/* Takes one character off `text`; negative for bytes that are not UTF-8. */
+static UChar32 take_character(klynge_text *text, klynge_text *bytes) {
+    size_t length = 0;
+    UChar32 character = 0;
+    U8_NEXT((const uint8_t *)text->bytes, length, text->length, character);
+    *bytes = character < 0 ? kl_text_of(replacement) : (klynge_text){text->bytes, length};
+    *text = kl_text_after(*text, length);
+    return character;
+}
+
+/* C0, C1, line separators, and the marks that reorder what a terminal shows. */
+static bool is_control(UChar32 c) {
+    return (c >= 0 && c < ' ') || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
+/* Moves the ASCII that needs no escape in any format from the start of `text` to `out`. */
+static void move_ordinary(kl_buffer *out, klynge_text *text) {
+    size_t length = 0;
+    for (; length < text->length; length++) {
+        unsigned char c = (unsigned char)text->bytes[length];
+        if (c < ' ' || c > '~' || c == '"' || c == '\\')
+            break;
+    }
+    kl_put(out, text->bytes, length);
+    *text = kl_text_after(*text, length);
+}
+
+void kl_put_json_string(kl_buffer *out, klynge_text text) {
+    kl_put(out, "\"", 1);
+    for (move_ordinary(out, &text); text.length; move_ordinary(out, &text)) {
+        klynge_text bytes;
+        UChar32 character = take_character(&text, &bytes);
+        if (character == '"' || character == '\\')
+            kl_put(out, "\\", 1);
+        if (is_control(character))
+            kl_put_format(out, "\\u%04x", (unsigned)character);
+        else
+            kl_put(out, bytes.bytes, bytes.length);
+    }
+    kl_put(out, "\"", 1);
+}
+
+static bool is_number(klynge_text text) {
+    char copy[40] = {0};
+    double value = 0;
+    return text.length < sizeof copy &&
+           kl_parse_real(memcpy(copy, text.bytes, text.length), &value);
+}
+
+/* Blanks before the sign do not stop a spreadsheet, and control characters become blanks. */
+static bool is_formula(klynge_text text) {
+    for (klynge_text rest = text, bytes; rest.length;) {
+        UChar32 c = take_character(&rest, &bytes);
+        if (c != ' ' && !is_control(c))
+            return (c == '=' || c == '+' || c == '-' || c == '@') && !is_number(text);
+    }
+    return false;
+}
+
+/* Semicolons and tabs too, since a spreadsheet may split at those and start a new cell. */
+static bool needs_quotes(klynge_text text) {
+    for (const char *sign = ",\"\n;\t"; *sign; sign++)
+        if (memchr(text.bytes, *sign, text.length))
+            return true;
+    return false;
+}
+
+void kl_put_csv_cell(kl_buffer *out, klynge_text text) {
+    if (!text.length)
+        return;
+    bool quoted = needs_quotes(text);
+    kl_put(out, "\"", quoted);
+    kl_put(out, "'", is_formula(text));
+    for (move_ordinary(out, &text); text.length; move_ordinary(out, &text)) {
+        klynge_text bytes;
+        UChar32 character = take_character(&text, &bytes);
+        if (character == '\r' && text.length && text.bytes[0] == '\n')
+            continue;
+        if (is_control(character) && character != '\n' && character != '\t')
+            bytes = kl_text_of(" ");
+        kl_put(out, "\"", character == '"');
+        kl_put(out, bytes.bytes, bytes.length);
+    }
+    kl_put(out, "\"", quoted);
+}
+
+void kl_put_plain(kl_buffer *out, klynge_text text, size_t most_characters) {
+    size_t count = 0;
+    bool gap = false;
+    while (text.length) {
+        klynge_text bytes;
+        UChar32 character = take_character(&text, &bytes);
+        if (character == ' ' || is_control(character)) {
+            gap = count > 0;
+            continue;
+        }
+        count += 1 + gap;
+        if (count > most_characters) {
+            kl_put_string(out, "…");
+            return;
+        }
+        kl_put(out, " ", gap);
+        kl_put(out, bytes.bytes, bytes.length);
+        gap = false;
+    }
+}
+
+void kl_put_count(kl_buffer *out, size_t count) {
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + count % 10);
+    while (count /= 10);
+    kl_put(out, digits + start, sizeof digits - start);
+}
+
+void kl_put_share(kl_buffer *out, double share) {
+    enum { ONE = 10000 };
+    size_t parts = share > 0 ? (size_t)KL_MAX(KL_MIN(share, 1) * ONE + 0.5, 1) : 0;
+    char digits[] = "0.0000";
+    size_t length = 2;
+    digits[0] = parts == ONE ? '1' : '0';
+    parts %= ONE;
+    do {
+        digits[length++] = (char)('0' + parts * 10 / ONE);
+        parts = parts * 10 % ONE;
+    } while (parts);
+    kl_put(out, digits, length);
+}

@@ -1,0 +1,69 @@
+#include "output/answer.h"
+#include "output/escape.h"
+
+static void put_strings(kl_buffer *out, const char *const *strings, size_t count) {
+    kl_put_string(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        kl_put(out, ",", i > 0);
+        kl_put_json_string(out, kl_text_of(strings[i]));
+    }
+    kl_put_string(out, "]");
+}
+
+static void put_positions(kl_buffer *out, const uint32_t *positions, size_t count) {
+    kl_put_string(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        kl_put(out, ",", i > 0);
+        kl_put_count(out, positions[i]);
+    }
+    kl_put_string(out, "]");
+}
+
+static void put_clusters(kl_buffer *out, const klynge_cluster *clusters, size_t count) {
+    kl_put_string(out, "\"clusters\":[");
+    for (size_t c = 0; c < count; c++) {
+        const klynge_cluster *cluster = &clusters[c];
+        kl_put_string(out, c ? ",{\"labels\":" : "{\"labels\":");
+        put_strings(out, cluster->labels, cluster->label_count);
+        if (cluster->word_count) {
+            kl_put_string(out, ",\"words\":");
+            put_strings(out, cluster->words, cluster->word_count);
+        }
+        kl_put_format(out, ",\"score\":%.6g,\"documents\":", cluster->score);
+        put_positions(out, cluster->documents, cluster->size);
+        kl_put_string(out, ",\"strengths\":[");
+        for (size_t i = 0; i < cluster->size; i++) {
+            kl_put(out, ",", i > 0);
+            kl_put_share(out, cluster->strengths[i]);
+        }
+        kl_put_string(out, "],");
+        put_clusters(out, cluster->clusters, cluster->cluster_count);
+        kl_put_string(out, "}");
+    }
+    kl_put_string(out, "]");
+}
+
+static void put_ids(kl_buffer *out, const kl_answer *answer) {
+    kl_buffer room = {0};
+    kl_put_string(out, ",\"ids\":[");
+    for (size_t record = 0; record < answer->set->records.count && !room.failed; record++) {
+        kl_put(out, ",", record > 0);
+        kl_put_json_string(out, kl_record_id(answer->set, answer->fields, record, &room));
+    }
+    kl_put_string(out, "]");
+    out->failed |= room.failed;
+    kl_buffer_free(&room);
+}
+
+void kl_write_json(kl_buffer *out, const kl_answer *answer) {
+    const klynge_result *result = answer->result;
+    kl_put_string(out, "{");
+    put_clusters(out, result->clusters, result->cluster_count);
+    kl_put_string(out, ",\"unassigned\":");
+    put_positions(out, result->unassigned, result->unassigned_count);
+    if (kl_has_ids(answer->set, answer->fields))
+        put_ids(out, answer);
+    if (answer->timed)
+        kl_put_format(out, ",\"ms\":%.4f", answer->ms);
+    kl_put_string(out, "}\n");
+}

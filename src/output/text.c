@@ -1,0 +1,81 @@
+#include "output/answer.h"
+#include "output/escape.h"
+
+enum { TITLES_SHOWN = 3, TITLE_WIDTH = 76, LABEL_WIDTH = 80, INDENT = 4 };
+
+static void put_indent(kl_buffer *out, int level) {
+    kl_put_format(out, "%*s", level * INDENT, "");
+}
+
+static void put_list(kl_buffer *out, const char *const *items, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        kl_put_string(out, i ? ", " : "");
+        kl_put_plain(out, kl_text_of(items[i]), LABEL_WIDTH);
+    }
+}
+
+/* A document that is a whole file goes by its name too. */
+static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t record) {
+    kl_place place = answer->set->records.items[record].place;
+    klynge_text title = kl_trim(kl_record_title(answer->set, answer->fields, record));
+    size_t width = TITLE_WIDTH;
+    if (!place.line) {
+        kl_put_plain(out, kl_text_of(place.source), SIZE_MAX);
+        kl_put_string(out, ": ");
+        width -= KL_MIN(strlen(place.source), TITLE_WIDTH / 2);
+    }
+    kl_put_plain(out, title.length ? title : kl_text_of("(empty)"), width);
+}
+
+static void put_members(kl_buffer *out, const kl_answer *answer, const uint32_t *members,
+                        size_t count, int level) {
+    size_t shown = count == TITLES_SHOWN + 1 ? count : KL_MIN(count, TITLES_SHOWN);
+    for (size_t i = 0; i < shown; i++) {
+        put_indent(out, level);
+        kl_put_string(out, "- ");
+        put_title(out, answer, members[i]);
+        kl_put_string(out, "\n");
+    }
+    if (shown < count) {
+        put_indent(out, level);
+        kl_put_format(out, "  and %zu more\n", count - shown);
+    }
+}
+
+static void put_cluster(kl_buffer *out, const kl_answer *answer, const klynge_cluster *cluster,
+                        int level) {
+    put_indent(out, level);
+    put_list(out, cluster->labels, 1);
+    kl_put_format(out, " (%zu)%s", cluster->size, cluster->label_count > 1 ? "  also: " : "");
+    put_list(out, cluster->labels + 1, cluster->label_count - 1);
+    kl_put_string(out, "\n");
+    if (cluster->word_count) {
+        put_indent(out, level + 1);
+        kl_put_string(out, "words: ");
+        put_list(out, cluster->words, cluster->word_count);
+        kl_put_string(out, "\n");
+    }
+    if (!cluster->cluster_count)
+        put_members(out, answer, cluster->documents, cluster->size, level + 1);
+    for (size_t i = 0; i < cluster->cluster_count; i++)
+        put_cluster(out, answer, &cluster->clusters[i], level + 1);
+}
+
+void kl_write_text(kl_buffer *out, const kl_answer *answer) {
+    const klynge_result *result = answer->result;
+    for (size_t i = 0; i < result->cluster_count; i++) {
+        put_cluster(out, answer, &result->clusters[i], 0);
+        kl_put_string(out, "\n");
+    }
+    if (result->unassigned_count) {
+        kl_put_format(out, "Other Topics (%zu)\n", result->unassigned_count);
+        put_members(out, answer, result->unassigned, result->unassigned_count, 1);
+        kl_put_string(out, "\n");
+    }
+    kl_put_format(out, "%zu document%s, %zu topic%s", result->document_count,
+                  result->document_count == 1 ? "" : "s", result->cluster_count,
+                  result->cluster_count == 1 ? "" : "s");
+    if (answer->timed)
+        kl_put_format(out, ", %.2f ms", answer->ms);
+    kl_put_string(out, "\n");
+}
