@@ -27,4 +27,12 @@ static inline void kl_unite(uint32_t *parents, uint32_t a, uint32_t b) {
     parents[KL_MAX(a, b)] = KL_MIN(a, b);
 }
 
+/* Numbers the sets of the first `count` members from 0, and returns how many there are. */
+static inline uint32_t kl_number_sets(uint32_t *parents, uint32_t count, uint32_t *set_of) {
+    uint32_t sets = 0;
+    for (uint32_t i = 0; i < count; i++)
+        set_of[i] = kl_root(parents, i) == i ? sets++ : set_of[kl_root(parents, i)];
+    return sets;
+}
+
 #endif

@@ -14,6 +14,13 @@ uint32_t kl_useful_count(const kl_job *job) {
     return job->wanted ? job->wanted : KL_MIN(KL_MAX(count, FEWEST), MOST);
 }
 
+bool kl_find_label_phrases(const kl_job *job, kl_phrases *phrases) {
+    enum { ROWS_FOR_ONE_MORE = 1500 };
+    kl_phrase_scope scope = {.least_frequency = 2 + job->corpus->rows.count / ROWS_FOR_ONE_MORE};
+    return kl_job_step(job, "finding phrases", 0) &&
+           kl_phrases_find(phrases, job->corpus, scope, job->threads, job->arena);
+}
+
 bool kl_can_label(const kl_job *job, const kl_phrase *phrase) {
     if (kl_readability(job->corpus, phrase) == 0)
         return false;
@@ -92,9 +99,7 @@ static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32
     link_overlapping(&sorted, rule, nesting, parents);
     link_permutations(job, bases, count, parents);
     kl_arena_release(job->arena, mark);
-    uint32_t components = 0;
-    for (uint32_t i = 0; i < count; i++)
-        component[i] = kl_root(parents, i) == i ? components++ : component[kl_root(parents, i)];
+    uint32_t components = kl_number_sets(parents, count, component);
     return kl_parts_to_sets(job->arena, component, count, components);
 }
 
@@ -118,8 +123,22 @@ static kl_candidate unite_bases(const kl_job *job, const kl_base *bases, kl_vect
     return united;
 }
 
+static const kl_base *best_first(const kl_job *job, const kl_base *bases, uint32_t count) {
+    float *scores = KL_NEW(job->arena, float, count);
+    kl_base *sorted = KL_NEW(job->arena, kl_base, count);
+    for (uint32_t i = 0; scores && i < count; i++)
+        scores[i] = bases[i].score;
+    const uint32_t *order = kl_order_descending(job->arena, scores, count);
+    for (uint32_t i = 0; order && i < count; i++)
+        sorted[i] = bases[order[i]];
+    return order ? sorted : NULL;
+}
+
 bool kl_merge_bases(const kl_job *job, const kl_level *top, const kl_base *bases, uint32_t count,
                     kl_merge_rule rule) {
+    bases = best_first(job, bases, count);
+    if (!bases)
+        return false;
     kl_matrix components = find_components(job, bases, count, rule, top->depth > 1);
     kl_candidate *candidates = KL_NEW(job->arena, kl_candidate, components.rows);
     kl_accumulator strengths = kl_accumulator_new(job->arena, job->corpus->rows.count);

@@ -19,10 +19,13 @@ typedef struct {
 /* How many clusters a reader can use, given the job's rows. */
 uint32_t kl_useful_count(const kl_job *job);
 
+/* The phrases that are frequent enough to name a cluster, which takes more among more rows. */
+bool kl_find_label_phrases(const kl_job *job, kl_phrases *phrases);
+
 /* Whether a phrase can be a label in this job. */
 bool kl_can_label(const kl_job *job, const kl_phrase *phrase);
 
-/* `bases` come best first. With a depth above 1, a cluster inside another becomes its child. */
+/* With a depth above 1, a cluster inside another becomes its child. */
 bool kl_merge_bases(const kl_job *job, const kl_level *top, const kl_base *bases, uint32_t count,
                     kl_merge_rule rule);
 

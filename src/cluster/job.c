@@ -30,3 +30,10 @@ void kl_mark_rows(uint64_t *set, kl_vector members) {
     for (uint32_t i = 0; i < members.size; i++)
         kl_bitset_add(set, members.cells[i].index);
 }
+
+kl_group kl_all_rows(const kl_job *job) {
+    kl_vector members = {KL_NEW(job->arena, kl_cell, job->corpus->rows.count), 0};
+    for (; members.cells && members.size < job->corpus->rows.count; members.size++)
+        members.cells[members.size] = (kl_cell){members.size, 1};
+    return (kl_group){.members = members};
+}

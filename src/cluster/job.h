@@ -51,6 +51,9 @@ typedef bool kl_algorithm(kl_job *job, const kl_level *top);
 
 kl_algorithm kl_auto, kl_stc, kl_lingo, kl_shoc, kl_kmeans, kl_bisecting, kl_agglomerative;
 
+/* The root of a tree. */
+kl_group kl_all_rows(const kl_job *job);
+
 /* Adds the members to a bit set of rows. */
 void kl_mark_rows(uint64_t *set, kl_vector members);
 

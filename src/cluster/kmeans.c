@@ -1,20 +1,51 @@
-/* Spherical k-means as an algorithm: the matrix, the number of clusters, the groups. */
+/* Spherical and bisecting k-means as algorithms: the matrix, the number of clusters, the groups. */
 #include <math.h>
 
+#include "cluster/bisect.h"
 #include "cluster/centroids.h"
-#include "cluster/spherical.h"
+
+static kl_matrix weigh(const kl_job *job) {
+    kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting, .supporting = 0.3F,
+                        .hint = 0.5F, .most_terms = 64};
+    return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
+}
+
+static kl_effort effort_of(const kl_job *job, uint32_t most_restarts) {
+    int restarts = job->settings->kmeans.restarts;
+    return (kl_effort){restarts ? (uint32_t)restarts
+                                : kl_usual_restarts(job->corpus->rows.count, most_restarts),
+                       (uint32_t)job->settings->kmeans.iterations, job->threads};
+}
+
+/* 0 for the elbow. */
+static uint32_t count_of(const kl_job *job) {
+    if (job->wanted || job->settings->kmeans.count == KL_COUNT_BY_ELBOW)
+        return job->wanted;
+    return KL_MAX(1, (uint32_t)sqrt(job->corpus->rows.count));
+}
+
+static bool make_groups(const kl_job *job, const kl_level *top, const kl_matrix *matrix,
+                        kl_partition partition) {
+    kl_matrix sets = kl_parts_to_sets(job->arena, partition.part_of, matrix->rows, partition.parts);
+    return kl_groups_from_sets(job, top, &sets, matrix, (kl_grouping){job->wanted ? 1 : 2, true});
+}
 
 bool kl_kmeans(kl_job *job, const kl_level *top) {
-    const kl_settings *settings = job->settings;
-    kl_recipe recipe = {(kl_weighting)settings->kmeans.weighting, .supporting = 0.3F, .hint = 0.5F,
-                        .most_terms = 64};
-    kl_matrix matrix = kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
+    kl_matrix matrix = weigh(job);
     if (!kl_job_step(job, "grouping", 0))
         return false;
-    uint32_t count = job->wanted ? job->wanted : (uint32_t)lround(sqrt(matrix.rows));
-    kl_effort effort = {settings->kmeans.restarts ? settings->kmeans.restarts : 2,
-                        (uint32_t)settings->kmeans.iterations, job->threads};
-    kl_partition partition = kl_spherical(job->arena, &matrix, count, effort);
-    kl_matrix sets = kl_parts_to_sets(job->arena, partition.part_of, matrix.rows, partition.parts);
-    return kl_groups_from_sets(job, top, &sets, &matrix, (kl_grouping){job->wanted ? 1 : 2, true});
+    kl_effort effort = effort_of(job, 8);
+    if (count_of(job))
+        return make_groups(job, top, &matrix,
+                           kl_spherical(job->arena, &matrix, count_of(job), effort));
+    kl_partition partition = kl_bisect(job->arena, &matrix, 0, effort_of(job, 3));
+    kl_spherical_improve(job->arena, &matrix, &partition, effort.passes);
+    return make_groups(job, top, &matrix, partition);
+}
+
+bool kl_bisecting(kl_job *job, const kl_level *top) {
+    kl_matrix matrix = weigh(job);
+    return kl_job_step(job, "grouping", 0) &&
+           make_groups(job, top, &matrix,
+                       kl_bisect(job->arena, &matrix, count_of(job), effort_of(job, 3)));
 }

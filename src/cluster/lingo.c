@@ -1,16 +1,84 @@
 /* Lingo (Osiński and Weiss, 2005): labels first, documents after. Each base vector of the matrix
  * takes the closest phrase, and the rows that hold most of that phrase's words are its cluster. */
-#include "base/sort.h"
-#include "cluster/concepts.h"
+#include "cluster/bases.h"
 #include "cluster/label.h"
+#include "matrix/factor.h"
 
-enum { SVD_ITERATIONS = 3 };
+enum { SVD_ITERATIONS = 2, MOST_TERMS_A_ROW = 100 };
+
+typedef struct {
+    kl_phrases phrases;
+    uint32_t *candidates; /* the phrases that may be labels */
+    kl_matrix labels;     /* a row of length 1 for each candidate, over the terms */
+    kl_matrix matrix, turned;
+} concept_space;
 
 static float label_fit(const kl_corpus *corpus, const kl_phrase *phrase) {
     return kl_readability(corpus, phrase) * (phrase->length > 1 ? 1.1F : 1);
 }
 
-static kl_factors find_base_vectors(const kl_job *job, const kl_concept_space *space) {
+static void list_candidates(concept_space *space, const kl_job *job, const float *term_weights) {
+    size_t cells = 0;
+    for (uint32_t i = 0; i < space->phrases.count; i++)
+        cells += space->phrases.items[i].length;
+    uint32_t terms = job->corpus->shared_count;
+    space->candidates = KL_NEW(job->arena, uint32_t, space->phrases.count);
+    space->labels = kl_matrix_new(job->arena, space->phrases.count, terms, cells);
+    kl_accumulator words = kl_accumulator_new(job->arena, terms);
+    for (uint32_t i = 0; !job->arena->failed && i < space->phrases.count; i++) {
+        const kl_phrase *phrase = &space->phrases.items[i];
+        if (!kl_can_label(job, phrase))
+            continue;
+        const uint32_t *items = kl_phrase_terms(job->corpus, phrase);
+        for (uint32_t j = 0; j < phrase->length; j++)
+            kl_accumulate(&words, items[j], term_weights[items[j]]);
+        kl_vector vector = kl_drain(&words, kl_matrix_next_row(&space->labels));
+        kl_normalise(vector);
+        space->candidates[space->labels.rows] = i;
+        kl_matrix_end_row(&space->labels, vector.size);
+    }
+}
+
+static bool make_space(concept_space *space, const kl_job *job) {
+    const kl_corpus *corpus = job->corpus;
+    if (!kl_find_label_phrases(job, &space->phrases))
+        return false;
+    kl_recipe recipe = {(int)KL_LOG_TF_ROOT_IDF, .hint = 0.5F, .most_terms = MOST_TERMS_A_ROW};
+    kl_columns columns = kl_find_columns(job->arena, corpus, recipe);
+    space->matrix = kl_weigh(job->arena, corpus, recipe, &columns, job->threads);
+    space->turned = kl_transpose(job->arena, &space->matrix);
+    list_candidates(space, job, columns.weights);
+    return kl_job_step(job, "factoring", 0);
+}
+
+/* For each base vector, the closest candidate that no earlier one took; KL_NONE if there is none.
+ */
+static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
+                               const kl_dense *by_term, uint32_t rank) {
+    uint32_t count = space->labels.rows;
+    kl_cell *closest = KL_NEW(job->arena, kl_cell, rank);
+    kl_mark mark = kl_arena_mark(job->arena);
+    kl_dense cosines = kl_dense_new(job->arena, count, by_term->columns);
+    float *fits = KL_NEW(job->arena, float, count);
+    if (job->arena->failed)
+        return NULL;
+    kl_sparse_times_dense(&space->labels, by_term, &cosines, job->threads);
+    for (uint32_t i = 0; i < count; i++)
+        fits[i] = label_fit(job->corpus, &space->phrases.items[space->candidates[i]]);
+    for (uint32_t c = 0; c < rank; c++) {
+        kl_cell best = {KL_NONE, 0};
+        for (uint32_t i = 0; i < count; i++)
+            if (fits[i] * kl_dense_row(&cosines, i)[c] > best.value)
+                best = (kl_cell){i, fits[i] * kl_dense_row(&cosines, i)[c]};
+        if (best.index != KL_NONE)
+            fits[best.index] = 0;
+        closest[c] = best;
+    }
+    kl_arena_release(job->arena, mark);
+    return closest;
+}
+
+static kl_factors find_base_vectors(const kl_job *job, const concept_space *space) {
     uint32_t most = 2 * kl_useful_count(job);
     kl_factors factors =
         kl_svd(job->arena, &space->matrix, &space->turned, most, SVD_ITERATIONS, job->threads);
@@ -32,7 +100,7 @@ static float cosine(kl_vector a, kl_vector b) {
     return sum;
 }
 
-static bool has_better_twin(const kl_job *job, const kl_concept_space *space, const kl_cell *labels,
+static bool has_better_twin(const kl_job *job, const concept_space *space, const kl_cell *labels,
                             uint32_t rank, uint32_t own) {
     for (uint32_t other = 0; other < rank; other++)
         if (labels[other].value > labels[own].value &&
@@ -48,7 +116,7 @@ typedef struct {
     float *held; /* by row: the part of the label's weight; all 0 between labels */
 } assigner;
 
-static kl_vector assign_rows(const kl_job *job, const kl_concept_space *space, kl_vector label,
+static kl_vector assign_rows(const kl_job *job, const concept_space *space, kl_vector label,
                              assigner *with) {
     kl_accumulate_product(&with->cosines, label, &space->turned);
     kl_cell *cells = KL_NEW(job->arena, kl_cell, with->cosines.count);
@@ -71,14 +139,13 @@ static kl_vector assign_rows(const kl_job *job, const kl_concept_space *space, k
 }
 
 bool kl_lingo(kl_job *job, const kl_level *top) {
-    kl_concept_space space;
-    if (!kl_concept_space_make(&space, job, label_fit))
+    concept_space space;
+    if (!make_space(&space, job))
         return false;
     kl_factors factors = find_base_vectors(job, &space);
     if (!kl_job_step(job, "assigning", 0))
         return false;
-    const kl_cell *labels =
-        kl_closest_labels(job, &space, label_fit, &factors.by_column, factors.rank);
+    const kl_cell *labels = closest_labels(job, &space, &factors.by_column, factors.rank);
     uint32_t rows = job->corpus->rows.count;
     assigner with = {kl_accumulator_new(job->arena, rows), KL_ZEROS(job->arena, float, rows)};
     kl_base *bases = KL_NEW(job->arena, kl_base, factors.rank);
@@ -91,5 +158,5 @@ bool kl_lingo(kl_job *job, const kl_level *top) {
                                  labels[c].value * (float)members.size};
         count += members.size > 1;
     }
-    return kl_merge_concepts(job, top, bases, count, (kl_merge_rule){.overlap = 0.6F});
+    return kl_merge_bases(job, top, bases, count, (kl_merge_rule){.overlap = 0.6F});
 }

@@ -43,7 +43,7 @@ static bool check_synonyms(const char *value, kl_error *error) {
     { {name, KLYNGE_LIST, "", 0, 0, NULL, meaning}, AT(member), check }
 
 static const kl_parameter table[] = {
-    CHOICE("algorithm", "stc", "auto|stc|lingo|shoc|kmeans|bisecting|agglomerative", algorithm,
+    CHOICE("algorithm", "auto", "auto|stc|lingo|shoc|kmeans|bisecting|agglomerative", algorithm,
            "how documents are grouped"),
     STRING("query", "", NULL, text.query, "what was searched for; never a label by itself"),
     STRING("language", "auto", check_language, text.language,

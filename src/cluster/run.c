@@ -1,27 +1,32 @@
 /* One run: the corpus, an algorithm, the leftovers, the result. */
 #include "cluster/context.h"
+#include "cluster/deepen.h"
 #include "cluster/leftovers.h"
 #include "cluster/result.h"
 
-static kl_algorithm *const algorithms[] = {
-    [KL_AUTO] = kl_kmeans,          [KL_STC] = kl_stc,       [KL_LINGO] = kl_lingo,
-    [KL_SHOC] = kl_lingo,           [KL_KMEANS] = kl_kmeans, [KL_BISECTING] = kl_kmeans,
-    [KL_AGGLOMERATIVE] = kl_kmeans,
+static const struct {
+    kl_algorithm *run;
+    bool makes_trees;
+} algorithms[] = {
+    [KL_AUTO] = {kl_auto, false},
+    [KL_STC] = {kl_stc, true},
+    [KL_LINGO] = {kl_lingo, false},
+    [KL_SHOC] = {kl_shoc, true},
+    [KL_KMEANS] = {kl_kmeans, false},
+    [KL_BISECTING] = {kl_bisecting, false},
+    [KL_AGGLOMERATIVE] = {kl_agglomerative, true},
 };
-
-static kl_group all_rows(const kl_job *job) {
-    kl_vector members = {KL_NEW(job->arena, kl_cell, job->corpus->rows.count), 0};
-    for (; members.cells && members.size < job->corpus->rows.count; members.size++)
-        members.cells[members.size] = (kl_cell){members.size, 1};
-    return (kl_group){.members = members};
-}
 
 static klynge_result *run(kl_job *job) {
     const kl_settings *settings = job->settings;
-    kl_group root = all_rows(job);
+    kl_algorithm *algorithm = algorithms[settings->algorithm].run;
+    kl_group root = kl_all_rows(job);
     kl_level top = {&root, NULL, settings->depth};
-    bool done = kl_job_ok(job) && algorithms[settings->algorithm](job, &top) &&
-                kl_group_copies(job, &top) && (!settings->assign_all || kl_assign_all(job, &root));
+    bool done =
+        kl_job_ok(job) &&
+        (algorithms[settings->algorithm].makes_trees ? algorithm(job, &top)
+                                                     : kl_run_by_levels(job, &top, algorithm)) &&
+        kl_group_copies(job, &top) && (!settings->assign_all || kl_assign_all(job, &root));
     return done ? kl_result_make(job, &root) : NULL;
 }
 

@@ -7,18 +7,20 @@
 #include <math.h>
 #include <omp.h>
 
-#include "base/sort.h"
+#include "base/forest.h"
 #include "matrix/dense.h"
 
-enum { MOST_SUMS = 1 << 26, ROWS_FOR_ONE_MOVE = 200, LEAST_CELLS_FOR_THREADS = 20000 };
+enum { ROWS_FOR_ONE_MOVE = 100, LEAST_CELLS_FOR_THREADS = 20000, MOST_SPARE_PARTS = 128 };
 
 typedef struct {
     const kl_matrix *matrix;
     uint32_t *part_of;
-    kl_dense sums;  /* by column and part. Columns past its rows, the rarest, are left out. */
+    kl_dense sums;  /* by column and part */
     kl_dense lanes; /* the rows named below */
     double *squares;
     uint32_t *sizes;
+    kl_dense gram; /* for merging */
+    uint32_t *parents;
 } state;
 
 enum { DOTS, GAINS, LENGTHS, LANE_ROWS };
@@ -29,7 +31,9 @@ static state new_state(kl_arena *arena, const kl_matrix *matrix, uint32_t parts)
                    kl_dense_new(arena, matrix->columns, parts),
                    kl_dense_new(arena, LANE_ROWS, parts),
                    KL_ZEROS(arena, double, parts),
-                   KL_ZEROS(arena, uint32_t, parts)};
+                   KL_ZEROS(arena, uint32_t, parts),
+                   kl_dense_new(arena, parts, parts),
+                   KL_NEW(arena, uint32_t, parts)};
 }
 
 /* Adds the row to a part, or with sign -1 takes it out. `dot` is with the part's sum before. */
@@ -92,7 +96,13 @@ KL_VECTORISED static uint32_t pass(const state *at, uint32_t first) {
     return moves;
 }
 
-static void load(const state *at) {
+/* Makes the sums those of `part_of`, which names `parts` parts: no more than the state was made
+ * for. */
+static void load(state *at, uint32_t parts) {
+    kl_dense_reshape(&at->sums, at->sums.rows, parts);
+    kl_dense_reshape(&at->lanes, LANE_ROWS, parts);
+    memset(at->squares, 0, parts * sizeof *at->squares);
+    memset(at->sizes, 0, parts * sizeof *at->sizes);
     for (uint32_t row = 0; row < at->matrix->rows; row++) {
         uint32_t part = at->part_of[row];
         kl_vector vector = kl_row(at->matrix, row);
@@ -106,7 +116,6 @@ static void load(const state *at) {
 }
 
 static double converge(const state *at, uint32_t first, uint32_t passes) {
-    load(at);
     for (uint32_t done = 0; done < passes; done++)
         if (pass(at, first) <= at->matrix->rows / (uint32_t)ROWS_FOR_ONE_MOVE)
             break;
@@ -121,27 +130,79 @@ void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition
     kl_mark mark = kl_arena_mark(arena);
     state at = new_state(arena, matrix, partition->parts);
     at.part_of = partition->part_of;
-    if (!arena->failed && partition->parts)
+    if (!arena->failed && partition->parts) {
+        load(&at, partition->parts);
         partition->objective = converge(&at, 0, passes);
+    }
     kl_arena_release(arena, mark);
 }
 
-/* Deals the rows out at random. No seed is then favoured, and topics emerge as rows move. */
-static double run_once(const state *at, uint32_t restart, uint32_t passes) {
-    uint32_t parts = at->sums.columns;
-    memset(at->sums.values, 0, (size_t)at->sums.rows * at->sums.stride * sizeof(float));
-    memset(at->squares, 0, parts * sizeof *at->squares);
-    memset(at->sizes, 0, parts * sizeof *at->sizes);
-    uint64_t random = (uint64_t)restart << 32;
-    uint32_t dealt = 0;
-    for (uint32_t row = 0; row < at->matrix->rows; row++) {
-        at->part_of[row] = KL_NONE;
-        if (!kl_row(at->matrix, row).size)
-            continue;
-        at->part_of[row] = dealt < parts ? dealt : 1 ? kl_random(&random, parts) : KL_NONE;
-        dealt++;
+/* Of the first `parts`, the pair whose merging shortens the sums least. */
+static void cheapest_pair(const kl_dense *gram, const uint32_t *parents, uint32_t pair[2]) {
+    float least = INFINITY;
+    for (uint32_t a = 0; a < gram->rows; a++) {
+        const float *dots = kl_dense_row(gram, a);
+        for (uint32_t b = a + 1; parents[a] == a && b < gram->rows; b++) {
+            float other = kl_dense_row(gram, b)[b];
+            float loss = parents[b] != b
+                             ? INFINITY
+                             : sqrtf(dots[a]) + sqrtf(other) - sqrtf(dots[a] + other + 2 * dots[b]);
+            if (loss < least) {
+                least = loss;
+                pair[0] = a;
+                pair[1] = b;
+            }
+        }
     }
-    return converge(at, kl_random(&random, at->matrix->rows), passes);
+}
+
+static void merge_down(state *at, uint32_t parts) {
+    const kl_dense *gram = &at->gram;
+    kl_gram(&at->sums, gram, 1);
+    for (uint32_t part = 0; part < gram->rows; part++)
+        at->parents[part] = part;
+    for (uint32_t left = gram->rows; left > parts; left--) {
+        uint32_t pair[2] = {0};
+        cheapest_pair(gram, at->parents, pair);
+        at->parents[pair[1]] = pair[0];
+        for (uint32_t i = 0; i < gram->rows; i++)
+            kl_dense_row(gram, pair[0])[i] += kl_dense_row(gram, pair[1])[i];
+        for (uint32_t i = 0; i < gram->rows; i++)
+            kl_dense_row(gram, i)[pair[0]] += kl_dense_row(gram, i)[pair[1]];
+    }
+    uint32_t *renumbered = at->sizes;
+    kl_number_sets(at->parents, gram->rows, renumbered);
+    for (uint32_t row = 0; row < at->matrix->rows; row++)
+        at->part_of[row] = at->part_of[row] == KL_NONE ? KL_NONE : renumbered[at->part_of[row]];
+    load(at, parts);
+}
+
+void kl_spherical_merge(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
+                        uint32_t parts) {
+    state at = new_state(arena, matrix, partition->parts);
+    at.part_of = partition->part_of;
+    load(&at, partition->parts);
+    merge_down(&at, parts);
+    partition->parts = parts;
+}
+
+/* Grows `seeds` parts from random rows, then merges them down. With more seeds than topics, each
+ * topic gets one, which no number of moves could make up for. */
+static double run_once(state *at, uint32_t seeds, uint32_t parts, uint32_t restart,
+                       uint32_t passes) {
+    uint32_t rows = at->matrix->rows;
+    uint64_t random = (uint64_t)restart << 32;
+    uint32_t row = kl_random(&random, rows);
+    memset(at->part_of, 0xFF, rows * sizeof *at->part_of);
+    for (uint32_t part = 0; part < seeds; row = (row + 1) % rows)
+        if (kl_row(at->matrix, row).size)
+            at->part_of[row] = part++;
+    load(at, seeds);
+    if (seeds > parts) {
+        converge(at, row, KL_MIN(passes, 5));
+        merge_down(at, parts);
+    }
+    return converge(at, row, passes);
 }
 
 kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
@@ -154,16 +215,20 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
     int threads = !arena->failed && kl_cell_count(matrix) > LEAST_CELLS_FOR_THREADS
                       ? KL_MIN(effort.threads, (int)effort.restarts)
                       : 1;
+    uint32_t seeds = KL_MIN(filled, parts > MOST_SPARE_PARTS ? parts : (uint32_t)(1.6 * parts) + 2);
     state *states = KL_NEW(arena, state, (size_t)threads);
     for (int i = 0; states && i < threads; i++)
-        states[i] = new_state(arena, matrix, best.parts);
-    if (arena->failed)
+        states[i] = new_state(arena, matrix, seeds);
+    if (arena->failed || !filled) {
+        for (uint32_t row = 0; !arena->failed && row < matrix->rows; row++)
+            best.part_of[row] = KL_NONE;
         return best;
+    }
     uint32_t winner = KL_NONE;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint32_t restart = 0; restart < effort.restarts; restart++) {
-        const state *at = &states[omp_get_thread_num()];
-        double objective = run_once(at, restart, effort.passes);
+        state *at = &states[omp_get_thread_num()];
+        double objective = run_once(at, seeds, best.parts, restart, effort.passes);
 #pragma omp critical(kl_spherical)
         if (objective > best.objective || (objective == best.objective && restart < winner)) {
             best.objective = objective;

@@ -15,6 +15,12 @@ typedef struct {
     int threads;
 } kl_effort;
 
+/* Few rows have many local optima and cost little; many rows have neither. */
+static inline uint32_t kl_usual_restarts(uint32_t rows, uint32_t most) {
+    enum { ROWS_IN_ALL_RESTARTS = 20000 };
+    return KL_MIN(KL_MAX(ROWS_IN_ALL_RESTARTS / (rows + 1), 2), most);
+}
+
 /* Exactly `parts` parts, none empty; or one for each row with cells, if those are fewer. */
 kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
                           kl_effort effort);
@@ -23,4 +29,6 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
 void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
                           uint32_t passes);
 
+void kl_spherical_merge(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
+                        uint32_t parts);
 #endif

@@ -25,9 +25,10 @@ static float phrase_factor(const kl_corpus *corpus, const kl_phrase *phrase, con
 
 static float *score_phrases(const kl_job *job, const kl_phrases *phrases) {
     const kl_corpus *corpus = job->corpus;
-    const float *idf = job->settings->stc.scoring == KL_SCORE_BY_IDF
-                           ? kl_term_weights(job->arena, corpus, (kl_recipe){.weighting = KL_SMART})
-                           : NULL;
+    const float *idf =
+        job->settings->stc.scoring == KL_SCORE_BY_IDF
+            ? kl_find_columns(job->arena, corpus, (kl_recipe){.weighting = KL_SMART}).weights
+            : NULL;
     float *scores = KL_NEW(job->arena, float, phrases->count);
     if (job->arena->failed)
         return NULL;

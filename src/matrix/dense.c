@@ -4,10 +4,19 @@
 
 enum { ROWS_A_TASK = 128, LEAST_PRODUCTS_A_THREAD = 1 << 20, TOGETHER = 4, SUMMED_ROWS = 256 };
 
+static uint32_t stride_for(uint32_t columns) {
+    return (uint32_t)kl_round_up(KL_MAX(columns, 1), KL_LANES);
+}
+
 kl_dense kl_dense_new(kl_arena *arena, uint32_t rows, uint32_t columns) {
-    uint32_t stride = (uint32_t)kl_round_up(KL_MAX(columns, 1), KL_LANES);
+    uint32_t stride = stride_for(columns);
     return (kl_dense){rows, columns, stride,
                       KL_ZEROS(arena, float, (size_t)KL_MAX(rows, 1) * stride)};
+}
+
+void kl_dense_reshape(kl_dense *matrix, uint32_t rows, uint32_t columns) {
+    *matrix = (kl_dense){rows, columns, stride_for(columns), matrix->values};
+    memset(matrix->values, 0, (size_t)rows * matrix->stride * sizeof(float));
 }
 
 KL_VECTORISED static void sparse_rows(const kl_matrix *left, const kl_dense *right,

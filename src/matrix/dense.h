@@ -20,8 +20,22 @@ typedef struct {
 /* All zeros. */
 kl_dense kl_dense_new(kl_arena *arena, uint32_t rows, uint32_t columns);
 
+/* Zeros the matrix in a new shape, which is no larger than its first. */
+void kl_dense_reshape(kl_dense *matrix, uint32_t rows, uint32_t columns);
+
 static inline float *kl_dense_row(const kl_dense *matrix, uint32_t row) {
     return matrix->values + (size_t)row * matrix->stride;
+}
+
+/* The sum of a whole row. */
+KL_INLINE float kl_sum_lanes(const float *row, size_t stride) {
+    kl_lanes sums = {0};
+    for (size_t i = 0; i < stride; i += KL_LANES)
+        sums += *(const kl_lanes *)(row + i);
+    float quarters[4];
+    for (int i = 0; i < 4; i++)
+        quarters[i] = (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]);
+    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
 }
 
 /* `out` becomes `vector` times `matrix`. */

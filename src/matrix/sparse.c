@@ -1,5 +1,6 @@
 #include "matrix/sparse.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/sort.h"
@@ -135,6 +136,15 @@ kl_vector kl_keep_greatest(kl_vector vector, uint32_t most, float *spare) {
     return (kl_vector){vector.cells, kept};
 }
 
+void kl_add_product(float *row, kl_vector vector, const kl_matrix *matrix) {
+    for (uint32_t i = 0; i < vector.size; i++) {
+        kl_vector added = kl_row(matrix, vector.cells[i].index);
+        float factor = vector.cells[i].value;
+        for (uint32_t j = 0; j < added.size; j++)
+            row[added.cells[j].index] += factor * added.cells[j].value;
+    }
+}
+
 kl_accumulator kl_accumulator_new(kl_arena *arena, uint32_t indices) {
     return (kl_accumulator){KL_ZEROS(arena, float, indices),
                             KL_NEW(arena, uint32_t, (size_t)indices + 1), 0};
@@ -154,4 +164,27 @@ kl_vector kl_drain(kl_accumulator *from, kl_cell *cells) {
     }
     from->count = 0;
     return drained;
+}
+
+/* Most cells can be dropped as they are drained: deal the sums into runs, and `most` of them reach
+ * the value that `most` of the runs' maxima reach. */
+kl_vector kl_drain_greatest(kl_accumulator *from, uint32_t most, kl_cell *cells, float *spare) {
+    enum { WORTHWHILE_RUN = 4 };
+    kl_vector all = kl_drain(from, cells);
+    float least = 0;
+    if (all.size >= WORTHWHILE_RUN * most) {
+        uint32_t runs = 2 * most;
+        memset(spare, 0, runs * sizeof *spare);
+        for (uint32_t first = 0; first + runs <= all.size; first += runs)
+            for (uint32_t run = 0; run < runs; run++)
+                spare[run] = KL_MAX(spare[run], cells[first + run].value);
+        least = kl_select(spare, runs, most - 1);
+    }
+    least = KL_MAX(least, FLT_MIN);
+    kl_vector kept = {cells, 0};
+    for (uint32_t i = 0; i < all.size; i++) {
+        cells[kept.size] = cells[i];
+        kept.size += cells[i].value >= least;
+    }
+    return kl_keep_greatest(kept, most, spare);
 }

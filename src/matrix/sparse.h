@@ -78,6 +78,9 @@ kl_cell kl_greatest(kl_vector vector);
 /* Keeps the `most` greatest cells, in their order. `spare` holds vector.size values. */
 kl_vector kl_keep_greatest(kl_vector vector, uint32_t most, float *spare);
 
+/* Adds `vector` times `matrix` to a dense row. */
+void kl_add_product(float *row, kl_vector vector, const kl_matrix *matrix);
+
 /* Sums of positive values over a few of many indices, cleared in the time that filling took. */
 typedef struct {
     float *sums;
@@ -106,5 +109,8 @@ void kl_accumulate_product(kl_accumulator *into, kl_vector vector, const kl_matr
 
 /* Moves the sums to `cells`, in the order first touched. */
 kl_vector kl_drain(kl_accumulator *from, kl_cell *cells);
+
+/* The same for the `most` greatest sums above 0. `cells` and `spare` hold all that were touched. */
+kl_vector kl_drain_greatest(kl_accumulator *from, uint32_t most, kl_cell *cells, float *spare);
 
 #endif

@@ -1,4 +1,4 @@
-/* The matrix of rows against shared terms. */
+/* The matrix of rows against terms. */
 #ifndef KL_WEIGHTS_H
 #define KL_WEIGHTS_H
 
@@ -16,18 +16,29 @@ typedef enum {
 
 typedef struct {
     kl_weighting weighting;
-    float supporting;    /* the factor for weak words and numbers */
-    float query;         /* and for the words of the query */
-    float hint;          /* what a word of a URL counts for */
+    float supporting;   /* the factor for weak words and numbers */
+    float query;        /* and for the words of the query */
+    float subwords;     /* and for the parts that different words share */
+    float hint;         /* what a word of a URL counts for */
+    float beside_query; /* what a word next to one of the query counts for in addition */
+    float unshared;     /* the part of its square that a word of one row adds to the row's length */
     uint32_t most_terms; /* kept of each row, the heaviest; 0 for all */
 } kl_recipe;
 
-/* By shared term: its idf, as the weighting has it, times the factor for its kind. */
-float *kl_term_weights(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe);
+/* The columns of a matrix: the first terms, then any subwords. */
+typedef struct {
+    uint32_t terms, count;
+    float *weights;      /* by column */
+    float *term_weights; /* for every term, those without a column too */
+    kl_matrix subwords;  /* by term: its subwords, counted from 0. No rows if there are none. */
+} kl_columns;
 
-/* Rows have length 1, or no cells. */
+/* A column for each shared term and, if the recipe has them, each shared subword. */
+kl_columns kl_find_columns(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe);
+
+/* Rows have length 1, less what `unshared` takes, or no cells. */
 kl_matrix kl_weigh(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe,
-                   const float *term_weights, uint32_t columns, int threads);
+                   const kl_columns *columns, int threads);
 
 /* The two together. */
 kl_matrix kl_term_matrix(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe, int threads);

@@ -1,6 +1,8 @@
 #include "text/corpus.h"
 
+#include "base/forest.h"
 #include "base/sort.h"
+#include "text/sites.h"
 #include "text/steering.h"
 
 /* Each part counts in arrays as long as the lexicon, so there are not many. */
@@ -74,17 +76,24 @@ static void write_row(kl_corpus *corpus, uint32_t row) {
     }
 }
 
-static void write_lexemes(kl_corpus *corpus, const kl_steering *steering, part *own,
+static void write_lexemes(kl_corpus *corpus, const kl_steering *steering, uint32_t row) {
+    uint32_t start = corpus->starts[row];
+    write_row(corpus, row);
+    if (steering->synonym_at)
+        kl_steering_apply_synonyms(steering, corpus->items + start,
+                                   corpus->starts[row + 1] - start);
+}
+
+/* Without steering, the items are written already. */
+static void count_lexemes(kl_corpus *corpus, const kl_steering *steering, part *own,
                           size_t lexeme_count) {
     tally *tallies = memset(own->tallies, 0, lexeme_count * sizeof *tallies);
     uint32_t seen_count = 0;
     for (uint32_t row = own->first_row; row < own->end_row; row++) {
-        uint32_t start = corpus->starts[row];
-        uint32_t end = corpus->starts[row + 1];
-        write_row(corpus, row);
-        if (steering->synonym_at)
-            kl_steering_apply_synonyms(steering, corpus->items + start, end - start);
-        for (uint32_t place = start; place < end; place++) {
+        if (steering)
+            write_lexemes(corpus, steering, row);
+        for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
+             place++) {
             if (corpus->items[place] >= KL_VALUE)
                 continue;
             uint32_t lexeme = corpus->items[place] & ~KL_HINT;
@@ -142,37 +151,38 @@ static void write_terms(kl_corpus *corpus, const part *own, const uint32_t *term
     }
 }
 
-static bool find_terms(kl_corpus *corpus, const kl_steering *steering, part *parts, int part_count,
-                       const kl_text_options *options, kl_arena *arena) {
-    size_t lexeme_count = kl_strings_count(&corpus->lexicon->lexemes) + 1;
-    size_t most_terms = KL_MIN(lexeme_count, corpus->starts[corpus->rows.count]);
-    corpus->frequencies = KL_NEW(arena, uint32_t, most_terms);
-    corpus->lexemes = KL_NEW(arena, uint32_t, most_terms);
-    corpus->first_places = KL_NEW(arena, uint32_t, most_terms);
-    corpus->kinds = KL_NEW(arena, uint8_t, most_terms);
-    kl_mark mark = kl_arena_mark(arena);
+static void make_room_for_terms(kl_corpus *corpus, size_t lexeme_count, kl_arena *arena) {
+    size_t most = KL_MIN(lexeme_count, corpus->starts[corpus->rows.count]);
+    corpus->frequencies = KL_NEW(arena, uint32_t, most);
+    corpus->lexemes = KL_NEW(arena, uint32_t, most);
+    corpus->first_places = KL_NEW(arena, uint32_t, most);
+    corpus->kinds = KL_NEW(arena, uint8_t, most);
+}
+
+/* Returns each lexeme's term. All that it takes from the arena can be released afterwards. */
+static const uint32_t *find_terms(kl_corpus *corpus, const kl_steering *steering, part *parts,
+                                  int part_count, size_t lexeme_count, kl_arena *arena) {
     for (int i = 0; i < part_count; i++) {
         parts[i].tallies = KL_NEW(arena, tally, lexeme_count);
-        parts[i].seen = KL_NEW(arena, sighting, most_terms + 1);
+        parts[i].seen =
+            KL_NEW(arena, sighting, KL_MIN(lexeme_count, corpus->starts[corpus->rows.count]) + 1);
     }
     if (arena->failed)
-        return false;
+        return NULL;
 #pragma omp parallel for num_threads(part_count)
     for (int i = 0; i < part_count; i++)
-        write_lexemes(corpus, steering, &parts[i], lexeme_count);
+        count_lexemes(corpus, steering, &parts[i], lexeme_count);
     merge_into_first(parts, part_count);
     const uint32_t *term_of = number_terms(corpus, &parts[0], lexeme_count, arena);
     if (!term_of)
-        return false;
+        return NULL;
 #pragma omp parallel for num_threads(part_count)
     for (int i = 0; i < part_count; i++)
         write_terms(corpus, &parts[i], term_of);
-    kl_steering_mark(steering, corpus, term_of, options);
-    kl_arena_release(arena, mark);
-    return true;
+    return term_of;
 }
 
-static bool lay_out(kl_corpus *corpus, const kl_text_options *options, kl_arena *arena) {
+static bool lay_out(kl_corpus *corpus, kl_arena *arena) {
     const kl_documents *documents = corpus->documents;
     corpus->starts = KL_NEW(arena, uint32_t, corpus->rows.count + 1);
     if (!corpus->starts)
@@ -183,7 +193,6 @@ static bool lay_out(kl_corpus *corpus, const kl_text_options *options, kl_arena 
             documents->starts.items[document + 1] - documents->starts.items[document];
     }
     corpus->items = KL_NEW(arena, uint32_t, kl_sizes_to_starts(corpus->starts, corpus->rows.count));
-    corpus->field_weights = kl_field_weights(&documents->field_names, options, arena);
     return !arena->failed;
 }
 
@@ -196,8 +205,9 @@ bool kl_corpus_build(kl_corpus *corpus, kl_documents *documents, kl_documents *n
         !kl_steering_read(&steering, notes, options, error) ||
         !kl_lexicon_update(lexicon, options->stemming, threads, error))
         return false;
+    corpus->field_weights = kl_field_weights(&documents->field_names, options, arena);
     if (!kl_rows_find(&corpus->rows, documents, lexicon, options, threads, arena) ||
-        !lay_out(corpus, options, arena))
+        !lay_out(corpus, arena))
         return kl_fail_memory(error);
 
     uint32_t rows = corpus->rows.count;
@@ -208,10 +218,63 @@ bool kl_corpus_build(kl_corpus *corpus, kl_documents *documents, kl_documents *n
         parts[i].first_row = kl_part_start(corpus->starts, rows, i, count);
         parts[i].end_row = kl_part_start(corpus->starts, rows, i + 1, count);
     }
-    return (find_lexemes(corpus, lexicon, &steering, parts, count, arena) &&
-            kl_steering_link_synonyms(&steering, lexicon, options, corpus->rows.present, arena) &&
-            find_terms(corpus, &steering, parts, count, options, arena)) ||
-           kl_fail_memory(error);
+    if (!find_lexemes(corpus, lexicon, &steering, parts, count, arena) ||
+        !kl_steering_link_synonyms(&steering, lexicon, options, corpus->rows.present, arena))
+        return kl_fail_memory(error);
+
+    size_t lexeme_count = kl_strings_count(&lexicon->lexemes) + 1;
+    make_room_for_terms(corpus, lexeme_count, arena);
+    kl_mark mark = kl_arena_mark(arena);
+    const uint32_t *term_of = find_terms(corpus, &steering, parts, count, lexeme_count, arena);
+    if (!term_of)
+        return kl_fail_memory(error);
+    kl_steering_mark(&steering, corpus, term_of, options);
+    kl_weaken_site_names(corpus, arena);
+    kl_arena_release(arena, mark);
+    return !arena->failed || kl_fail_memory(error);
+}
+
+/* Each row keeps its first document alone. */
+static bool copy_rows(kl_corpus *some, const kl_corpus *whole, const uint32_t *rows, uint32_t count,
+                      kl_arena *arena) {
+    some->rows.count = count;
+    some->rows.documents = KL_NEW(arena, uint32_t, count);
+    some->rows.first_copy = kl_sequence(arena, count + 1);
+    some->rows.languages = NULL;
+    if (arena->failed)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        some->rows.documents[i] = whole->rows.documents[whole->rows.first_copy[rows[i]]];
+    if (!lay_out(some, arena))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(some->items + some->starts[i], whole->items + whole->starts[rows[i]],
+               (some->starts[i + 1] - some->starts[i]) * sizeof *some->items);
+    return true;
+}
+
+/* The whole's terms take the place of lexemes while the new terms are counted. */
+bool kl_corpus_select(kl_corpus *some, const kl_corpus *whole, const uint32_t *rows, uint32_t count,
+                      const uint32_t *query, uint32_t query_length, kl_arena *arena) {
+    *some = *whole;
+    if (!copy_rows(some, whole, rows, count, arena))
+        return false;
+    make_room_for_terms(some, whole->term_count + 1, arena);
+    kl_mark mark = kl_arena_mark(arena);
+    const uint32_t *term_of =
+        find_terms(some, NULL, &(part){.end_row = count}, 1, whole->term_count + 1, arena);
+    if (!term_of)
+        return false;
+    for (uint32_t term = 0; term < some->term_count; term++) {
+        some->kinds[term] = whole->kinds[some->lexemes[term]];
+        some->lexemes[term] = whole->lexemes[some->lexemes[term]];
+    }
+    for (uint32_t i = 0; i < query_length; i++)
+        if (term_of[query[i]] != KL_NONE && whole->kinds[query[i]] != KL_STOP)
+            some->kinds[term_of[query[i]]] = KL_QUERY;
+    some->continuation = whole->continuation == KL_NONE ? KL_NONE : term_of[whole->continuation];
+    kl_arena_release(arena, mark);
+    return true;
 }
 
 klynge_text kl_corpus_first_form(const kl_corpus *corpus, uint32_t term) {

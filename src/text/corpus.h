@@ -34,6 +34,10 @@ bool kl_corpus_build(kl_corpus *corpus, kl_documents *documents, kl_documents *n
                      kl_lexicon *lexicon, const kl_text_options *options, int threads,
                      kl_arena *arena, kl_error *error);
 
+/* The corpus of some rows, given in ascending order, with `query` as further words of the query. */
+bool kl_corpus_select(kl_corpus *some, const kl_corpus *whole, const uint32_t *rows, uint32_t count,
+                      const uint32_t *query, uint32_t query_length, kl_arena *arena);
+
 /* The token behind the item at `place`, which is in `row`. */
 static inline const kl_token *kl_corpus_tokens(const kl_corpus *corpus, uint32_t row,
                                                uint32_t place) {

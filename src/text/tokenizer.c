@@ -178,6 +178,19 @@ static kl_gap read_gap(cursor word, cursor *place, cursor end) {
     return shortened ? KL_GAP_ABBREVIATION : KL_GAP_BREAK;
 }
 
+/* By the mark that stands between the last two spaces of a gap. */
+static uint32_t kind_of_break(cursor start, cursor end) {
+    static const char *const dashes[] = {" - ", " – ", " — ", " :: "};
+    static const char *const bars[] = {" | ", " · ", " » "};
+    for (size_t i = 0; end - start >= 3 && i < KL_COUNT(dashes) + KL_COUNT(bars); i++) {
+        const char *mark = i < KL_COUNT(dashes) ? dashes[i] : bars[i - KL_COUNT(dashes)];
+        size_t length = strlen(mark);
+        if ((size_t)(end - start) >= length && !memcmp(end - length, mark, length))
+            return i < KL_COUNT(dashes) ? KL_DASH_BREAK : KL_BAR_BREAK;
+    }
+    return KL_PLAIN_BREAK;
+}
+
 /* Writes at `out`, where there is room, and returns the next place. */
 KL_INLINE kl_token *put_word(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap, cursor start,
                              cursor end) {
@@ -238,9 +251,10 @@ static kl_token *put_text(kl_tokenizer *tokenizer, kl_token *out, cursor at, cur
             at = finish_word(word, at);
             out = put_word(tokenizer, out, gap, word, at);
         }
+        cursor word_end = at;
         gap = read_gap(word, &at, end);
         if (gap == KL_GAP_BREAK) {
-            *out++ = kl_token_of(KL_GAP_BREAK, 0);
+            *out++ = kl_token_of(KL_GAP_BREAK, kind_of_break(word_end, at));
             gap = KL_GAP_SPACE;
         }
     }

@@ -21,6 +21,9 @@ typedef enum {
 
 enum { KL_GAP_SHIFT = 29, KL_MOST_FORMS = 1 << KL_GAP_SHIFT, KL_URL_FIELD = 1 << 28 };
 
+/* The number of a break: what set the text apart, where a title may have its site's name. */
+enum { KL_PLAIN_BREAK, KL_DASH_BREAK, KL_BAR_BREAK };
+
 static inline kl_token kl_token_of(kl_gap gap, uint32_t number) {
     return (uint32_t)gap << KL_GAP_SHIFT | number;
 }

@@ -1,0 +1,188 @@
+/* Cosines let a rare word count for much and a telling one for no more than any other. Once there
+ * are parts, the data show which words tell them apart. So each part becomes a distribution of
+ * words, and a row goes to the one that best predicts its words, each weighted by how unevenly it
+ * is spread over the parts. A row's own words are left out of its part's counts.
+ */
+#include <math.h>
+#include <omp.h>
+
+#include "base/sort.h"
+#include "cluster/auto/auto.h"
+#include "matrix/dense.h"
+
+enum { MOST_ROUNDS = 12, ROWS_FOR_ONE_MOVE = 500, LEAST_CELLS_A_THREAD = 20000 };
+
+typedef struct {
+    const kl_matrix *matrix;
+    kl_partition partition;
+    float *confidence; /* by row: how much it counts in its part */
+    float *units;      /* by column: the mean of its cells */
+    float *telling;    /* by column */
+    kl_dense counts;   /* by column and part */
+    kl_dense evidence; /* the same: the telling weight times the log of the word's likelihood */
+    kl_dense by_part;  /* the rows named below */
+    kl_dense scratch;  /* a row for each thread */
+} mixture;
+
+enum { SHARES, SCALES, PRIORS, PART_ROWS };
+
+/* Within 1e-4, in arithmetic that vectorises and is the same on every machine. */
+KL_INLINE float quick_log(float value) {
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    int32_t exponent = (bits >> 23) - 127;
+    bits -= exponent * (1 << 23);
+    float mantissa = 0;
+    memcpy(&mantissa, &bits, sizeof mantissa);
+    float ratio = (mantissa - 1) / (mantissa + 1);
+    float square = ratio * ratio;
+    return (float)exponent * 0.693147F + ratio * (2 + square * (0.6667F + square * 0.4346F));
+}
+
+static void count_words(const mixture *model, float smoothing) {
+    const kl_matrix *matrix = model->matrix;
+    uint32_t parts = model->partition.parts;
+    float *shares = kl_dense_row(&model->by_part, SHARES);
+    memset(model->counts.values, 0,
+           (size_t)model->counts.rows * model->counts.stride * sizeof(float));
+    memset(shares, 0, parts * sizeof *shares);
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        uint32_t part = model->partition.part_of[row];
+        kl_vector words = kl_row(matrix, row);
+        float mass = 0;
+        for (uint32_t i = 0; part != KL_NONE && i < words.size; i++) {
+            float added = model->confidence[row] * words.cells[i].value;
+            kl_dense_row(&model->counts, words.cells[i].index)[part] += added;
+            mass += added;
+        }
+        if (part != KL_NONE)
+            shares[part] += mass;
+    }
+    double total = 1e-9;
+    for (uint32_t part = 0; part < parts; part++)
+        total += shares[part];
+    for (uint32_t part = 0; part < model->by_part.stride; part++) {
+        shares[part] = (float)(shares[part] / total) + 1e-9F;
+        kl_dense_row(&model->by_part, SCALES)[part] = 1 / (shares[part] * (float)parts * smoothing);
+        kl_dense_row(&model->by_part, PRIORS)[part] = 0.0F * quick_log(shares[part]);
+    }
+}
+
+/* The divergence of the word's spread over the parts from that of all words. A few imagined
+ * occurrences, spread evenly, keep a rare word from seeming telling by chance. */
+KL_VECTORISED static void weigh_column(const mixture *model, uint32_t column) {
+    const float *counts = kl_dense_row(&model->counts, column);
+    const float *shares = kl_dense_row(&model->by_part, SHARES);
+    const float *scales = kl_dense_row(&model->by_part, SCALES);
+    float *restrict evidence = kl_dense_row(&model->evidence, column);
+    size_t stride = model->counts.stride;
+    float imagined = 4 * model->units[column];
+    float whole = 1 / (kl_sum_lanes(counts, stride) + imagined);
+#pragma omp simd
+    for (size_t part = 0; part < stride; part++) {
+        float lift = (counts[part] / shares[part] + imagined) * whole;
+        evidence[part] = lift * shares[part] * quick_log(lift);
+    }
+    float telling = fmaxf(kl_sum_lanes(evidence, stride), 0) + 0.01F;
+    model->telling[column] = telling;
+#pragma omp simd
+    for (size_t part = 0; part < stride; part++)
+        evidence[part] = telling * quick_log(1 + counts[part] * scales[part]);
+}
+
+/* Returns the best part, with a confidence that grows with its lead. */
+KL_VECTORISED static kl_cell judge_row(const mixture *model, uint32_t row, float *scores) {
+    kl_vector words = kl_row(model->matrix, row);
+    uint32_t own = model->partition.part_of[row];
+    kl_vector_times_dense(words, &model->evidence, scores);
+    float weight = 0;
+    float without_itself = 0;
+    for (uint32_t i = 0; i < words.size; i++) {
+        kl_cell word = words.cells[i];
+        float telling = word.value * model->telling[word.index];
+        weight += telling;
+        if (own == KL_NONE)
+            continue;
+        float others =
+            kl_dense_row(&model->counts, word.index)[own] - model->confidence[row] * word.value;
+        without_itself +=
+            telling * quick_log(1 + KL_MAX(others, 0) * kl_dense_row(&model->by_part, SCALES)[own]);
+    }
+    if (own != KL_NONE)
+        scores[own] = without_itself;
+    kl_cell best = {own, -INFINITY};
+    float second = -INFINITY;
+    for (uint32_t part = 0; part < model->partition.parts; part++) {
+        float score = scores[part] + weight * kl_dense_row(&model->by_part, PRIORS)[part];
+        second = KL_MAX(second, KL_MIN(score, best.value));
+        best = score > best.value ? (kl_cell){part, score} : best;
+    }
+    float lead = fminf((best.value - second) / weight * 4, 100);
+    return (kl_cell){best.index, (0.3F + lead) / (1 + lead)};
+}
+
+static uint32_t move_rows(const mixture *model, const bool *pinned, int threads) {
+    uint32_t moves = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : moves)
+    {
+#pragma omp for
+        for (uint32_t column = 0; column < model->counts.rows; column++)
+            weigh_column(model, column);
+#pragma omp for schedule(dynamic, 256)
+        for (uint32_t row = 0; row < model->matrix->rows; row++) {
+            if (pinned[row] || !kl_row(model->matrix, row).size)
+                continue;
+            kl_cell best = judge_row(model, row,
+                                     kl_dense_row(&model->scratch, (uint32_t)omp_get_thread_num()));
+            moves += best.index != model->partition.part_of[row];
+            model->partition.part_of[row] = best.index;
+            model->confidence[row] = best.value;
+        }
+    }
+    return moves;
+}
+
+/* Returns the mean of all cells. */
+static float find_units(kl_arena *arena, const mixture *model) {
+    const kl_matrix *matrix = model->matrix;
+    uint32_t *sizes = KL_ZEROS(arena, uint32_t, matrix->columns);
+    double total = 0;
+    for (uint32_t i = 0; sizes && i < kl_cell_count(matrix); i++) {
+        model->units[matrix->cells[i].index] += matrix->cells[i].value;
+        sizes[matrix->cells[i].index]++;
+    }
+    for (uint32_t column = 0; sizes && column < matrix->columns; column++) {
+        total += model->units[column];
+        model->units[column] = sizes[column] ? model->units[column] / (float)sizes[column] : 1;
+    }
+    return (float)(total / KL_MAX(kl_cell_count(matrix), 1));
+}
+
+void kl_sharpen(const kl_job *job, const kl_matrix *matrix, kl_partition partition) {
+    kl_arena *arena = job->arena;
+    kl_mark mark = kl_arena_mark(arena);
+    int threads = kl_threads_for(job->threads, kl_cell_count(matrix), LEAST_CELLS_A_THREAD);
+    mixture model = {matrix,
+                     partition,
+                     KL_NEW(arena, float, matrix->rows),
+                     KL_ZEROS(arena, float, matrix->columns),
+                     KL_NEW(arena, float, matrix->columns),
+                     kl_dense_new(arena, matrix->columns, partition.parts),
+                     kl_dense_new(arena, matrix->columns, partition.parts),
+                     kl_dense_new(arena, PART_ROWS, partition.parts),
+                     kl_dense_new(arena, (uint32_t)threads, partition.parts)};
+    const bool *pinned = kl_pin_rows(job, matrix, partition);
+    if (arena->failed || !partition.parts)
+        return;
+    float smoothing = 0.25F * find_units(arena, &model);
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        model.confidence[row] = 1;
+    for (int round = 0;
+         round < MOST_ROUNDS && kl_job_step(job, "sharpening", (double)round / MOST_ROUNDS);
+         round++) {
+        count_words(&model, smoothing);
+        if (move_rows(&model, pinned, threads) <= matrix->rows / ROWS_FOR_ONE_MOVE)
+            break;
+    }
+    kl_arena_release(arena, mark);
+}

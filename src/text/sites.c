@@ -1,0 +1,118 @@
+#include "text/sites.h"
+
+#include "base/sort.h"
+
+enum {
+    LONGEST_TITLE = 32,
+    LONGEST_NAME = 7,
+    FEWEST_PAGES = 3,
+    HOST_WORDS = 2,
+    MOST_ENDS_A_ROW = 2
+};
+
+/* The items before the first or after the last mark of a title. */
+typedef struct {
+    uint32_t row, start, end;
+} title_end;
+
+typedef struct {
+    title_end *ends;
+    uint64_t *keys; /* of the words and the site */
+    uint32_t count;
+} end_list;
+
+typedef struct {
+    uint32_t title, title_end; /* the first text value that is short and has a mark */
+    uint32_t first_mark, last_mark;
+    uint32_t text_values;
+    uint64_t site; /* 0 without a URL */
+} page;
+
+static bool is_value_start(uint32_t item) {
+    return (item & KL_BREAK) == KL_VALUE;
+}
+
+static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, uint32_t end,
+                       page *found) {
+    const kl_token *tokens = kl_corpus_tokens(corpus, row, start);
+    if (tokens[0] & KL_URL_FIELD) {
+        for (uint32_t place = start + 1; place < KL_MIN(end, start + 1 + HOST_WORDS); place++)
+            found->site = kl_mix(found->site + corpus->items[place]);
+        return;
+    }
+    found->text_values++;
+    for (uint32_t i = 1; end - start <= LONGEST_TITLE && i < end - start; i++) {
+        if (tokens[i] <= kl_token_of(KL_GAP_BREAK, KL_PLAIN_BREAK) ||
+            (found->first_mark && found->title != start))
+            continue;
+        found->first_mark = found->first_mark ? found->first_mark : start + i;
+        found->last_mark = start + i;
+        found->title = start;
+        found->title_end = end;
+    }
+}
+
+static page read_page(const kl_corpus *corpus, uint32_t row) {
+    page found = {0};
+    uint32_t last = corpus->starts[row + 1] - 1;
+    for (uint32_t start = corpus->starts[row], end = 0; start < last; start = end) {
+        for (end = start + 1; end < last && !is_value_start(corpus->items[end]);)
+            end++;
+        read_value(corpus, row, start, end, &found);
+    }
+    return found;
+}
+
+static void add_end(end_list *list, const kl_corpus *corpus, title_end added, uint64_t site) {
+    if (added.end - added.start > LONGEST_NAME)
+        return;
+    list->keys[list->count] = site;
+    for (uint32_t place = added.start; place < added.end; place++)
+        list->keys[list->count] = kl_mix(list->keys[list->count] + corpus->items[place]);
+    list->ends[list->count++] = added;
+}
+
+/* Without a URL, a bare "Song - Artist" or a leading "Sofa - " may well be the topic. */
+static void list_ends(const kl_corpus *corpus, end_list *list) {
+    for (uint32_t row = 0; row < corpus->rows.count; row++) {
+        page own = read_page(corpus, row);
+        if (!own.first_mark)
+            continue;
+        bool bar = kl_token_number(*kl_corpus_tokens(corpus, row, own.last_mark)) == KL_BAR_BREAK;
+        if (own.site || bar || own.text_values > 1)
+            add_end(list, corpus, (title_end){row, own.last_mark + 1, own.title_end}, own.site);
+        if (own.site)
+            add_end(list, corpus, (title_end){row, own.title + 1, own.first_mark}, own.site);
+    }
+}
+
+/* Counts the row for each word of the name that its text has nowhere else. */
+static void count_name(const kl_corpus *corpus, title_end name, uint32_t *rows_as_name) {
+    for (uint32_t place = name.start; place < name.end; place++) {
+        uint32_t term = corpus->items[place];
+        uint32_t occurrences = 0;
+        for (uint32_t i = corpus->starts[name.row]; i < corpus->starts[name.row + 1]; i++)
+            occurrences += corpus->items[i] == term;
+        if (term < corpus->shared_count && occurrences == 1)
+            rows_as_name[term]++;
+    }
+}
+
+void kl_weaken_site_names(kl_corpus *corpus, kl_arena *arena) {
+    size_t most = (size_t)corpus->rows.count * MOST_ENDS_A_ROW;
+    end_list list = {KL_NEW(arena, title_end, most), KL_NEW(arena, uint64_t, most), 0};
+    uint32_t *rows_as_name = KL_ZEROS(arena, uint32_t, corpus->shared_count);
+    if (arena->failed)
+        return;
+    list_ends(corpus, &list);
+    const uint32_t *order = kl_order(arena, list.keys, list.count);
+    for (uint32_t first = 0, end = 0; order && first < list.count; first = end) {
+        while (end < list.count && list.keys[order[end]] == list.keys[order[first]])
+            end++;
+        for (uint32_t i = first; end - first >= FEWEST_PAGES && i < end; i++)
+            count_name(corpus, list.ends[order[i]], rows_as_name);
+    }
+    for (uint32_t term = 0; term < corpus->shared_count; term++)
+        if (corpus->kinds[term] == KL_WORD && 2 * rows_as_name[term] > corpus->frequencies[term])
+            corpus->kinds[term] = KL_WEAK;
+}
