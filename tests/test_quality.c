@@ -179,10 +179,8 @@ static size_t phrases_held(const char *phrase, const char *first, const char *se
     kl_truth truth = {0};
     kl_phrase_words(&words, kl_text_of(phrase));
     assert_int_equal(kl_strings_add(&phrases, (klynge_text){words.items, words.count}), 0);
-    klynge_field fields[] = {{.value = kl_text_of(first)},
-                             {.value = kl_text_of(second)},
-                             {.value = kl_text_of(phrase), .is_url = true}};
-    assert_true(kl_truth_add_by_phrases(&truth, fields, KL_COUNT(fields), &phrases));
+    klynge_text texts[] = {kl_text_of(first), kl_text_of(second)};
+    assert_true(kl_truth_add_by_phrases(&truth, texts, KL_COUNT(texts), &phrases));
     size_t held = truth.documents.items[0].count;
     kl_truth_free(&truth);
     kl_strings_free(&phrases);

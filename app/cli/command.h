@@ -31,7 +31,8 @@ typedef struct {
     bool (*run)(const kl_call *call, kl_error *error);
 } kl_command;
 
-extern const kl_command kl_cluster_command, kl_assign_command, kl_parameters_command;
+extern const kl_command kl_cluster_command, kl_assign_command, kl_evaluate_command,
+    kl_parameters_command;
 
 /* `argv[0]` is the command's name. Free the call after a failure too. */
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,

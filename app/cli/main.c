@@ -6,6 +6,7 @@ enum { EXIT_BAD_INPUT = 1, EXIT_WRONG_USAGE = 2 };
 
 static const kl_command *const commands[] = {
     &kl_cluster_command,
+    &kl_evaluate_command,
     &kl_parameters_command,
 };
 

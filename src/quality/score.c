@@ -2,21 +2,6 @@
 
 #include "quality/measures.h"
 
-const kl_measure_text kl_measures[KL_MEASURE_COUNT] = {
-    [KL_ARI] = {"ari", "adjusted Rand index"},
-    [KL_NMI] = {"nmi", "normalised mutual information"},
-    [KL_BCUBED] = {"bcubed", "B-cubed F"},
-    [KL_F_MEASURE] = {"f", "F-measure"},
-    [KL_PURITY] = {"purity", "purity"},
-    [KL_ENTROPY] = {"entropy", "entropy in bits, lower is better"},
-    [KL_Q0] = {"q0", "Dom's Q0 in bits, lower is better"},
-    [KL_Q2] = {"q2", "Dom's normalised Q2"},
-    [KL_TOP10] = {"top10", "F-measure of the first ten clusters"},
-    [KL_LABEL] = {"label", "share of topics named by a label"},
-    [KL_COVERED] = {"covered", "share of documents in a cluster"},
-    [KL_CLUSTERS] = {"clusters", "number of clusters"},
-};
-
 /* `pool` is the number of the first cluster that is not kept, and becomes that of the pool. */
 static kl_list pooled(kl_list homes, const uint32_t *pool) {
     while (homes.count && homes.items[homes.count - 1] >= *pool)

@@ -20,13 +20,6 @@ typedef enum {
     KL_MEASURE_COUNT
 } kl_measure;
 
-typedef struct {
-    const char *name;
-    const char *meaning;
-} kl_measure_text;
-
-extern const kl_measure_text kl_measures[KL_MEASURE_COUNT];
-
 /* Top-level clusters, best first, of the documents of a truth. */
 typedef struct {
     const klynge_cluster *clusters;

@@ -23,13 +23,12 @@ bool kl_truth_add(kl_truth *truth, const klynge_text *names, size_t count) {
     return KL_PUSH(&truth->documents, (kl_list){topics, distinct});
 }
 
-bool kl_truth_add_by_phrases(kl_truth *truth, const klynge_field *fields, size_t field_count,
+bool kl_truth_add_by_phrases(kl_truth *truth, const klynge_text *texts, size_t count,
                              const kl_strings *phrases) {
-    /* Each field starts and ends with a space, so no phrase matches across two. */
+    /* Each text starts and ends with a space, so no phrase matches across two. */
     kl_buffer words = {0};
-    for (size_t f = 0; f < field_count; f++)
-        if (!fields[f].is_url)
-            kl_phrase_words(&words, fields[f].value);
+    for (size_t i = 0; i < count; i++)
+        kl_phrase_words(&words, texts[i]);
 
     KL_VECTOR(klynge_text) held = {0};
     bool ok = !words.failed;

@@ -22,9 +22,9 @@ typedef struct {
 /* Adds a document with the topics named. */
 bool kl_truth_add(kl_truth *truth, const klynge_text *names, size_t count);
 
-/* Adds a document whose topics are the phrases that one of its text fields holds word for word,
+/* Adds a document whose topics are the phrases that one of its texts holds word for word,
  * whatever the case and punctuation (Galåen 2008, 10.3). `phrases` are from kl_phrase_words(). */
-bool kl_truth_add_by_phrases(kl_truth *truth, const klynge_field *fields, size_t field_count,
+bool kl_truth_add_by_phrases(kl_truth *truth, const klynge_text *texts, size_t count,
                              const kl_strings *phrases);
 
 /* Labels are held against a topic's description. A topic that no document has is passed over. */
