@@ -34,7 +34,7 @@ all:
 demo: packages
 	$(MAKE) all
 	@printf '\nSearch results for "mercury", written by a language model as an example:\n\n'
-	$(BUILD)/klynge cluster --fields title,snippet,url examples/mercury.json
+	$(BUILD)/klynge cluster examples/mercury.json
 
 test: packages
 	$(CONFIGURE) -DKLYNGE_TESTS=ON

@@ -6,8 +6,8 @@
 #include "output/scores.h"
 
 /* The picture, and the frame of the chart within it. */
-enum { WIDTH = 760, HEIGHT = 440, LEFT = 70, RIGHT = 590, TOP = 50, BOTTOM = 380 };
-enum { GRID_LINES = 5, LEGEND_STEP = 22, CHARACTER_WIDTH = 8, LONGEST_VALUE = 24 };
+enum { WIDTH = 760, HEIGHT = 450, LEFT = 70, RIGHT = 590, TOP = 50, BOTTOM = 380 };
+enum { GRID_LINES = 8, LEGEND_STEP = 22, CHARACTER_WIDTH = 8, LONGEST_VALUE = 24 };
 
 /* Okabe and Ito's colours, which the colour-blind can tell apart. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -90,18 +90,20 @@ static void put_grid(kl_buffer *out, const chart *self) {
     }
 }
 
-/* A value is left out where it would run into the one before. */
+/* Where a value would run into the one before, a name moves down a line and a number is left out.
+ */
 static void put_values(kl_buffer *out, const chart *self) {
-    double free_from = -INFINITY;
+    double free_from[] = {-INFINITY, self->numeric ? INFINITY : -INFINITY};
     for (size_t step = 0; step < self->table->step_count; step++) {
         const char *value = self->table->rows.items[step].value;
         double x = x_of(self, step);
         double reach = (double)(KL_MIN(strlen(value), LONGEST_VALUE) + 1) * CHARACTER_WIDTH / 2;
-        if (x - reach < free_from)
+        int line = x - reach < free_from[0];
+        if (x - reach < free_from[line])
             continue;
         kl_put_format(out, "<path d=\"M%.1f %dv5\" stroke=\"#555\"/>\n", x, BOTTOM);
-        put_text(out, x, BOTTOM + 20, "middle", value, LONGEST_VALUE);
-        free_from = x + reach;
+        put_text(out, x, BOTTOM + 20 + 16 * line, "middle", value, LONGEST_VALUE);
+        free_from[line] = x + reach;
     }
 }
 
@@ -136,7 +138,7 @@ void kl_write_sweep_svg(kl_buffer *out, const kl_score_table *table, size_t figu
     put_values(out, &self);
     kl_put_string(out, "<g font-weight=\"bold\">\n");
     put_text(out, LEFT, TOP - 22, "start", kl_figures[figure].meaning, SIZE_MAX);
-    put_text(out, (LEFT + RIGHT) / 2.0, BOTTOM + 46, "middle", table->parameter, SIZE_MAX);
+    put_text(out, (LEFT + RIGHT) / 2.0, BOTTOM + 56, "middle", table->parameter, SIZE_MAX);
     kl_put_string(out, "</g>\n");
     for (size_t series = 0; series * table->step_count < table->rows.count; series++)
         put_series(out, &self, series);
