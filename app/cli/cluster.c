@@ -64,6 +64,15 @@ static void write_answer(job *self, const kl_answer *answer) {
     }
 }
 
+/* A failed export looks like this, and its empty answer is easily overlooked. */
+static void note_if_blank(const job *self, const kl_set *set, const kl_fields *fields) {
+    for (size_t record = 0; record < set->records.count; record++)
+        if (kl_record_title(set, fields, record).length)
+            return;
+    kl_note(&self->call->reader, "the input holds no %s",
+            set->records.count ? "text" : "documents");
+}
+
 static bool answer_set(job *self, const kl_set *set, kl_error *error) {
     const kl_setting *named = NULL;
     if (!set_parameters(self, set, &named, error))
@@ -75,6 +84,8 @@ static bool answer_set(job *self, const kl_set *set, kl_error *error) {
                  kl_add_records(self->call->context, set, &fields, error) &&
                  find_clusters(self, set, &result, error);
     double ms = kl_now_ms() - start;
+    if (found && !self->batch)
+        note_if_blank(self, set, &fields);
     bool answered = found && save_files(self, result, error);
     if (answered)
         write_answer(self, &(kl_answer){result, set, &fields,
@@ -144,10 +155,10 @@ static bool run_cluster(const kl_call *call, kl_error *error) {
 
 /* klynge assign takes all but the first two. */
 static const kl_option options[] = {
-    {"dendrogram", "FILE", "Saves agglomerative's merges as SciPy's linkage matrix."},
-    {"format", "text|json|csv", "Default: text."},
-    {"batch", NULL, "Reads one request a line, and prints one JSON answer for each at once."},
-    {"timings", NULL, "Shows the time from raw text to finished clusters."},
+    {"dendrogram", "FILE", "save agglomerative's merges as SciPy's linkage matrix"},
+    {"format", "text|json|csv", "how the answer is written (default text)"},
+    {"batch", NULL, "read one request a line, and print its JSON answer at once"},
+    {"timings", NULL, "show the time from raw text to finished clusters"},
     {0},
 };
 

@@ -8,16 +8,11 @@ enum { MEANING_COLUMN = 28 };
 /* What the parameter table knows of an option beyond its meaning. */
 static void put_details(kl_buffer *meaning, const klynge_parameter *parameter) {
     if (parameter->type == KLYNGE_CHOICE)
-        for (klynge_text rest = kl_text_of(parameter->choices); rest.length;) {
-            bool first = rest.bytes == parameter->choices;
-            klynge_text choice = kl_take_until(&rest, '|');
-            kl_put_format(meaning, " %s%.*s%c", first ? "One of " : "", (int)choice.length,
-                          choice.bytes, rest.length ? ',' : '.');
-        }
+        kl_put_format(meaning, ": %s", parameter->choices);
     if (parameter->type == KLYNGE_LIST)
-        kl_put_string(meaning, " Repeatable.");
-    else if (parameter->type != KLYNGE_FLAG && parameter->initial && *parameter->initial)
-        kl_put_format(meaning, " Default: %s.", parameter->initial);
+        kl_put_string(meaning, " (repeatable)");
+    else if (parameter->type != KLYNGE_FLAG && *parameter->initial)
+        kl_put_format(meaning, " (default %s)", parameter->initial);
 }
 
 static void put_option(kl_buffer *out, const kl_option *option) {

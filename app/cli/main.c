@@ -8,10 +8,11 @@ static const kl_command *const commands[] = {
     &kl_cluster_command,
     &kl_evaluate_command,
     &kl_parameters_command,
+    NULL,
 };
 
 static const kl_command *find_command(const char *name) {
-    for (size_t i = 0; i < KL_COUNT(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (!strcmp(commands[i]->name, name))
             return commands[i];
     return NULL;
@@ -20,7 +21,7 @@ static const kl_command *find_command(const char *name) {
 static void write_overview(kl_buffer *out) {
     kl_put_string(out, "klynge sorts search results and documents into named topics.\n\n"
                        "Usage: klynge COMMAND [OPTIONS] [ARGUMENTS]\n\nCommands:\n");
-    for (size_t i = 0; i < KL_COUNT(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         kl_put_format(out, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
     kl_put_string(out, "\n`klynge COMMAND --help` lists a command's options, and "
                        "`klynge --version` shows the version.\n");

@@ -12,23 +12,23 @@ enum { FIRST_OPTION = 256 }; /* getopt_long() returns this plus an option's inde
 static const kl_place command_line = {0};
 
 static const kl_option steering_options[] = {
-    {"set", "NAME=VALUE", "Sets any parameter; `klynge parameters` lists them."},
-    {"parameters", "FILE", "Reads parameters from a JSON object."},
+    {"set", "NAME=VALUE", "any parameter that `klynge parameters` lists (repeatable)"},
+    {"parameters", "FILE", "parameters, as a JSON object"},
     {0},
 };
 
 static const kl_option reader_options[] = {
-    {"fields", "A,B", "The text fields; by default they are found from the data."},
-    {"split", "lines|files", "Whether a line or a whole text file is one document."},
-    {"separator", "CHARACTER", "What separates the columns of a table, or the word tab."},
-    {"header", "yes|no", "Whether the first row of a table names its columns."},
-    {"encoding", "NAME", "The character set of the input, such as windows-1252."},
+    {"fields", "A,B", "the text fields; by default they are found from the data"},
+    {"split", "lines|files", "whether a line or a whole text file is one document"},
+    {"separator", "CHARACTER", "what separates the columns of a table, or the word tab"},
+    {"header", "yes|no", "whether the first row of a table names its columns"},
+    {"encoding", "NAME", "the character set of the input, such as windows-1252"},
     {0},
 };
 
 static const kl_option common_options[] = {
-    {"output", "FILE", "Writes to a file, whole or not at all."},
-    {"help", NULL, "Shows this page."},
+    {"help", NULL, "show this page"},
+    {"output", "FILE", "write to a file, whole or not at all"},
     {0},
 };
 
@@ -45,7 +45,7 @@ static kl_option option_for(const klynge_parameter *parameter) {
         [KLYNGE_CHOICE] = "NAME", [KLYNGE_STRING] = "TEXT", [KLYNGE_LIST] = "ENTRY",
     };
     if (!strcmp(parameter->name, "stop-words"))
-        return (kl_option){parameter->name, "FILE", "Reads more stop words, one a line."};
+        return (kl_option){parameter->name, "FILE", "further stop words, one a line"};
     return (kl_option){parameter->name, values[parameter->type], parameter->meaning};
 }
 
@@ -108,10 +108,18 @@ static bool take_option(kl_call *call, const kl_option *option, const char *valu
     return true;
 }
 
+/* NULL for what getopt_long() returns after a fault. */
+static const kl_option *option_coded(const kl_option_list *list, int code) {
+    if (code == 'h')
+        return &common_options[0];
+    size_t index = (size_t)code - FIRST_OPTION;
+    return index < list->count ? &list->items[index] : NULL;
+}
+
 static bool fail_option(int code, const kl_option_list *list, char **argv, kl_error *error) {
-    if (optopt >= FIRST_OPTION)
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s %s",
-                       list->items[optopt - FIRST_OPTION].name,
+    const kl_option *option = option_coded(list, optopt);
+    if (option)
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s %s", option->name,
                        code == ':' ? "needs a value" : "takes no value");
     if (optopt)
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown option -%c", optopt);
@@ -131,12 +139,9 @@ static bool take_options(kl_call *call, const kl_option_list *list, int argc, ch
     }
     bool taken = true;
     for (int code = 0; taken && (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
-        if (code == 'h')
-            taken = take_option(call, &common_options[1], NULL, error);
-        else if (code >= FIRST_OPTION)
-            taken = take_option(call, &list->items[code - FIRST_OPTION], optarg, error);
-        else
-            taken = fail_option(code, list, argv, error);
+        const kl_option *option = option_coded(list, code);
+        taken = option ? take_option(call, option, optarg, error)
+                       : fail_option(code, list, argv, error);
     }
     free(table);
     call->arguments = argv + optind;

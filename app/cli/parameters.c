@@ -22,6 +22,8 @@ const kl_command kl_parameters_command = {
     .name = "parameters",
     .usage = "[ALGORITHM]",
     .summary = "Lists every parameter with its type, default, range and meaning.",
-    .options = (const kl_option[]){{"format", "text|json", "Default: text."}, {0}},
+    .options =
+        (const kl_option[]){{"format", "text|json", "how the answer is written (default text)"},
+                            {0}},
     .run = run,
 };

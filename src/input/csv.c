@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "input/limits.h"
 
-enum { CELL_GROWTH = 64 << 10, STRICT = CSV_STRICT | CSV_STRICT_FINI };
+enum { CELL_GROWTH = 64 << 10, NEVER_IN_UTF8 = 0xFF, STRICT = CSV_STRICT | CSV_STRICT_FINI };
 
 typedef struct {
     kl_csv_handler handle;
@@ -71,7 +71,7 @@ bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_csv_h
     struct csv_parser parser;
     csv_init(&parser, STRICT);
     csv_set_delim(&parser, (unsigned char)dialect.separator);
-    csv_set_quote(&parser, dialect.quoted ? '"' : '\0');
+    csv_set_quote(&parser, dialect.quoted ? '"' : NEVER_IN_UTF8);
     csv_set_blk_size(&parser, CELL_GROWTH);
     parse self = {.handle = handle, .user = user, .error = error};
     /* libcsv counts no lines, so it is fed one at a time. */

@@ -4,7 +4,7 @@
 #include <unicode/ucsdet.h>
 #include <unicode/utf8.h>
 
-enum { RUN = 64, MOST_GROWTH = 3, MOST_BYTES_DETECTED = 1 << 20 };
+enum { RUN = 128, BYTES_FOR_EACH_NUL = 32, MOST_GROWTH = 3, MOST_BYTES_DETECTED = 1 << 20 };
 
 KL_INLINE bool is_ascii_run(const uint8_t *bytes) {
     uint8_t seen = 0;
@@ -15,6 +15,7 @@ KL_INLINE bool is_ascii_run(const uint8_t *bytes) {
 
 KL_VECTORISED bool kl_is_utf8(klynge_text bytes) {
     const uint8_t *units = (const uint8_t *)bytes.bytes;
+    size_t nul_count = 0;
     for (size_t at = 0; at < bytes.length;) {
         size_t end = KL_MIN(at + RUN, bytes.length);
         if (end - at == RUN && is_ascii_run(units + at))
@@ -22,11 +23,12 @@ KL_VECTORISED bool kl_is_utf8(klynge_text bytes) {
         while (at < end) {
             UChar32 character = 0;
             U8_NEXT(units, at, bytes.length, character);
-            if (character <= 0)
+            if (character < 0)
                 return false;
+            nul_count += !character;
         }
     }
-    return true;
+    return nul_count <= bytes.length / BYTES_FOR_EACH_NUL;
 }
 
 bool kl_is_charset(const char *name) {

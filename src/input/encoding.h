@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "input/scan.h"
 
-/* Valid, and without NUL, which marks UTF-16 or a binary file. */
+/* Valid, and with no more than a stray NUL: many mark UTF-16 or a binary file. */
 bool kl_is_utf8(klynge_text bytes);
 
 bool kl_is_charset(const char *name);

@@ -4,9 +4,9 @@
 #include <xxhash.h>
 
 enum {
-    WORDS_OF_TEXT = 3,  /* on average; people and places have fewer */
-    WORDS_OF_PROSE = 6, /* a value this long is no category, however often it recurs */
-    USES_OF_CATEGORY = 4,
+    WORDS_OF_TEXT = 3,    /* on average; people and places have fewer */
+    WORDS_OF_PROSE = 6,   /* a value this long is no category, however often it recurs */
+    USES_OF_CATEGORY = 2, /* of each value, on average */
     SKETCH_BITS = 1024,
 };
 
@@ -39,7 +39,7 @@ static bool is_category(const profile *field) {
 
 static void profile_unknown(const kl_set *set, const kl_role *roles, profile *profiles) {
     for (size_t i = 0; i < set->cells.count; i++) {
-        const kl_cell *cell = &set->cells.items[i];
+        const kl_set_cell *cell = &set->cells.items[i];
         if (roles[cell->field] != KL_ROLE_UNKNOWN)
             continue;
         profile *field = &profiles[cell->field];

@@ -1,6 +1,7 @@
 #include "input/json.h"
 
 #include <json-c/json.h>
+#include <math.h>
 
 #include "input/limits.h"
 #include "input/names.h"
@@ -25,7 +26,7 @@ void kl_json_start(kl_json *json, klynge_text text, kl_place place) {
     klynge_text trimmed = kl_trim(text);
     if (trimmed.length)
         json->rest.length = (size_t)(trimmed.bytes - text.bytes) + trimmed.length;
-    json->counted = text.bytes;
+    json->start = json->counted = text.bytes;
     json->place = place;
 }
 
@@ -48,8 +49,12 @@ static bool fail_here(kl_json *json, const char *cause) {
 }
 
 static bool fail_syntax(kl_json *json, const char *cause) {
-    return kl_fail_at(json->error, KLYNGE_BAD_INPUT, kl_json_place(json), "invalid JSON: %s",
-                      json->rest.length ? cause : "it ends too early");
+    if (!json->rest.length)
+        return fail_here(json, "invalid JSON: it ends too early");
+    const char *feed = memrchr(json->start, '\n', (size_t)(json->rest.bytes - json->start));
+    return kl_fail_at(json->error, KLYNGE_BAD_INPUT, kl_json_place(json),
+                      "invalid JSON: %s (byte %td of the line)", cause,
+                      json->rest.bytes - (feed ? feed + 1 : json->start) + 1);
 }
 
 static bool comes_next(kl_json *json, char sign) {
@@ -94,7 +99,7 @@ static bool add_members(kl_json *json, kl_set *set, json_object *object) {
     return true;
 }
 
-/* Null and the empty list become an empty cell, so that the field is known. */
+/* Null, the empty list and Python's NaN become an empty cell, so that the field is known. */
 static bool add_values(kl_json *json, kl_set *set, json_object *value) {
     json_type type = json_object_get_type(value);
     if (type == json_type_object)
@@ -108,7 +113,8 @@ static bool add_values(kl_json *json, kl_set *set, json_object *value) {
     klynge_text text = {"", 0};
     if (type == json_type_string)
         text = (klynge_text){json_object_get_string(value), json_object_get_string_len(value)};
-    else if (type != json_type_null && type != json_type_array)
+    else if (type != json_type_null && type != json_type_array &&
+             !isnan(json_object_get_double(value)))
         text = kl_text_of(json_object_get_string(value));
     klynge_text name = {json->name.items, json->name.count};
     uint32_t field = kl_set_add_field(set, name, json->place, json->error);
@@ -124,7 +130,7 @@ static bool add_document(kl_json *json, kl_set *set, json_object *document, kl_p
 
 static bool read_document(kl_json *json, kl_set *set, kl_place place) {
     if (!comes_next(json, '{') && !comes_next(json, '"'))
-        return fail_syntax(json, "a document, which is an object or a string, should come here");
+        return fail_syntax(json, "a document must be an object or a string");
     json_object *document = NULL;
     bool read = parse_value(json, &document) && add_document(json, set, document, place);
     json_object_put(document);

@@ -12,9 +12,10 @@ typedef struct {
     kl_error *error;
     struct json_tokener *tokener;
     kl_buffer name; /* the dotted path to the value at hand */
-    const char *counted;
-    kl_place place;    /* of `counted` */
-    size_t item_count; /* documents read from arrays */
+    const char *start;
+    const char *counted; /* the lines before here are counted */
+    kl_place place;      /* of `counted` */
+    size_t item_count;   /* documents read from arrays */
 } kl_json;
 
 /* Close the reader after a failure too. */

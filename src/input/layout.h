@@ -6,9 +6,8 @@
 
 typedef struct {
     kl_dialect dialect;
-    size_t width;      /* cells in the first row */
-    size_t first_line; /* of that row; a title may stand above it */
-    bool has_header;
+    size_t first_line; /* a title may stand above it */
+    bool has_header, header_is_guessed;
     bool is_evident; /* no reader would take this for lines of prose */
 } kl_layout;
 

@@ -6,7 +6,12 @@
 
 #include "input/scan.h"
 
-enum { BYTES_JUDGED = 96, UNSPACED_LETTERS_IN_WORD = 2 };
+enum {
+    BYTES_JUDGED = 96,
+    WORDS_IN_DATE = 3,
+    LETTERS_IN_CHINESE_DATE = 3,
+    UNSPACED_LETTERS_IN_WORD = 2
+};
 
 static const char title_names[] = "title|headline|heading|subject|name";
 static const char text_names[] = "title|snippet|text|body|content|description|abstract|summary|"
@@ -56,30 +61,43 @@ static bool is_url(klynge_text value) {
     return false;
 }
 
-/* Of a script that puts no spaces between its words. */
-static bool is_unspaced(UChar32 letter) {
-    int kind = letter < 0x80 ? U_LB_ALPHABETIC : u_getIntPropertyValue(letter, UCHAR_LINE_BREAK);
-    return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT;
+typedef enum { OTHER, BLANK, LETTER, UNSPACED_LETTER, CODE_SIGN } character_kind;
+
+static character_kind kind_of(UChar32 c) {
+    if (c < 0x80) {
+        if ((c | 0x20) >= 'a' && (c | 0x20) <= 'z')
+            return LETTER;
+        if ((c >= '0' && c <= '9') || c == '@' || c == '/')
+            return CODE_SIGN;
+        return c >= 0 && c <= ' ' ? BLANK : OTHER;
+    }
+    if (!u_isalpha(c))
+        return OTHER;
+    int breaking = u_getIntPropertyValue(c, UCHAR_LINE_BREAK);
+    return breaking == U_LB_IDEOGRAPHIC || breaking == U_LB_COMPLEX_CONTEXT ? UNSPACED_LETTER
+                                                                            : LETTER;
 }
 
-/* The number of words in a run without spaces; 0 for a code. */
-static size_t words_in(klynge_text run, size_t *code_count) {
-    size_t letters = 0;
+/* Takes a run up to a blank off `text`, and counts it as words or as a code. */
+static void count_run(klynge_text *text, size_t *word_count, size_t *code_count) {
+    unsigned seen = 0;
     size_t unspaced = 0;
-    bool code = false;
-    for (size_t at = 0; at < run.length;) {
+    size_t at = 0;
+    while (at < text->length && !(seen & 1U << BLANK)) {
         UChar32 character = 0;
-        U8_NEXT((const uint8_t *)run.bytes, at, run.length, character);
-        code = code || u_isdigit(character) || character == '@' || character == '/';
-        if (character > 0 && u_isalpha(character)) {
-            letters++;
-            unspaced += is_unspaced(character);
-        }
+        U8_NEXT((const uint8_t *)text->bytes, at, text->length, character);
+        character_kind kind = kind_of(character);
+        seen |= 1U << kind;
+        unspaced += kind == UNSPACED_LETTER;
     }
-    if (unspaced > (code ? 3 : 0)) /* a Chinese date has three letters */
-        return KL_MAX(unspaced / UNSPACED_LETTERS_IN_WORD, 1);
-    *code_count += code;
-    return letters && !code;
+    *text = kl_text_after(*text, at);
+    bool code = seen & 1U << CODE_SIGN;
+    if (unspaced > (code ? LETTERS_IN_CHINESE_DATE : 0))
+        *word_count += KL_MAX(unspaced / UNSPACED_LETTERS_IN_WORD, 1);
+    else if (code)
+        ++*code_count;
+    else if (seen & 1U << LETTER)
+        ++*word_count;
 }
 
 kl_look kl_look_of(klynge_text value, size_t *word_count) {
@@ -91,6 +109,6 @@ kl_look kl_look_of(klynge_text value, size_t *word_count) {
         return KL_LOOK_URL;
     size_t code_count = 0;
     for (klynge_text rest = {value.bytes, KL_MIN(value.length, BYTES_JUDGED)}; rest.length;)
-        *word_count += words_in(kl_take_until(&rest, ' '), &code_count);
-    return *word_count > code_count ? KL_LOOK_WORDS : KL_LOOK_CODE;
+        count_run(&rest, word_count, &code_count);
+    return *word_count > KL_MIN(code_count, WORDS_IN_DATE) ? KL_LOOK_WORDS : KL_LOOK_CODE;
 }

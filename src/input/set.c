@@ -6,7 +6,7 @@
 
 bool kl_next_value(kl_cells *cells, uint32_t field, klynge_text *value) {
     while (cells->at != cells->end) {
-        const kl_cell *cell = cells->at++;
+        const kl_set_cell *cell = cells->at++;
         if (cell->field == field && cell->length) {
             *value = kl_cell_text(cell);
             return true;
@@ -47,7 +47,7 @@ bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error) {
 
 bool kl_set_add_cell(kl_set *set, uint32_t field, klynge_text value, kl_error *error) {
     const char *copy = value.length ? kl_arena_string(&set->text, value.bytes, value.length) : "";
-    return (copy && KL_PUSH(&set->cells, (kl_cell){copy, (uint32_t)value.length, field})) ||
+    return (copy && KL_PUSH(&set->cells, (kl_set_cell){copy, (uint32_t)value.length, field})) ||
            kl_fail_memory(error);
 }
 
@@ -62,7 +62,7 @@ static bool append_record(kl_set *whole, kl_set *part, size_t record, kl_error *
     if (!kl_set_add_record(whole, place, error))
         return false;
     for (kl_cells cells = kl_set_cells(part, record); cells.at != cells.end; cells.at++) {
-        kl_cell cell = *cells.at;
+        kl_set_cell cell = *cells.at;
         uint32_t *field = &part->field_in_whole.items[cell.field];
         if (*field == KL_NONE)
             *field =

@@ -12,7 +12,7 @@
 typedef struct {
     const char *bytes; /* ends in NUL */
     uint32_t length, field;
-} kl_cell;
+} kl_set_cell;
 
 typedef struct {
     size_t first_cell;
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     kl_strings fields; /* names, in order of first appearance */
-    KL_VECTOR(kl_cell) cells;
+    KL_VECTOR(kl_set_cell) cells;
     KL_VECTOR(kl_record) records;
     kl_setting_list settings; /* the query and parameters of a request */
     kl_place place;           /* of a request; without a source for loose documents */
@@ -34,10 +34,10 @@ typedef struct {
 typedef KL_VECTOR(kl_set) kl_sets;
 
 typedef struct {
-    const kl_cell *at, *end;
+    const kl_set_cell *at, *end;
 } kl_cells;
 
-static inline klynge_text kl_cell_text(const kl_cell *cell) {
+static inline klynge_text kl_cell_text(const kl_set_cell *cell) {
     return (klynge_text){cell->bytes, cell->length};
 }
 

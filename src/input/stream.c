@@ -168,7 +168,7 @@ static bool hold_lines(kl_stream *stream, size_t least, klynge_text *lines) {
 }
 
 static bool decode_rest(kl_stream *stream) {
-    if (stream->interactive && !stream->file_size)
+    if (stream->interactive && !stream->file_size && !stream->charset)
         return kl_fail_at(stream->error, KLYNGE_BAD_INPUT, stream->place, "this is not UTF-8");
     klynge_text rest;
     kl_buffer text = {0};

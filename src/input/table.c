@@ -103,9 +103,10 @@ static kl_layout layout_of(const kl_source *source, klynge_text text, char usual
         layout.dialect.quoted = memchr(text.bytes, '"', text.length) && quotes_are_sound(text);
     if (reader->header != KL_HEADER_FOUND)
         layout.has_header = reader->header == KL_HEADER_PRESENT;
-    else if (layout.width && !layout.has_header)
-        kl_note(reader, "%s:%zu: read as a document; if it names the columns, use --header yes",
-                source->stream.place.source, layout.first_line);
+    else if (layout.header_is_guessed)
+        kl_note(reader, "%s:%zu: read as %s", source->stream.place.source, layout.first_line,
+                layout.has_header ? "the names of the columns; if it is a document, use --header no"
+                                  : "a document; if it names the columns, use --header yes");
     return layout;
 }
 

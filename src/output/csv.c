@@ -18,12 +18,13 @@ typedef struct {
     const kl_answer *answer;
     KL_VECTOR(membership) memberships;
     uint32_t *first; /* membership of each document */
+    kl_cells *spans; /* for each field, from its first to its last cell in the record at hand */
     kl_buffer cell;
 } writer;
 
 static uint32_t membership_in(const writer *self, uint32_t document, const klynge_cluster *parent) {
     uint32_t at = parent ? self->first[document] : KL_NONE;
-    while (at != KL_NONE && self->memberships.items[at].cluster != parent)
+    while (at < self->memberships.count && self->memberships.items[at].cluster != parent)
         at = self->memberships.items[at].next;
     return at;
 }
@@ -133,9 +134,13 @@ static void put_record(writer *self, size_t record) {
         kl_put_string(self->out, ",");
         self->cell.count = 0;
     }
+    for (kl_cells cells = kl_set_cells(set, record); cells.at != cells.end; cells.at++) {
+        kl_cells *span = &self->spans[cells.at->field];
+        *span = (kl_cells){span->at == span->end ? cells.at : span->at, cells.at + 1};
+    }
     for (uint32_t field = 0; field < kl_strings_count(&set->fields); field++) {
         klynge_text value;
-        for (kl_cells cells = kl_set_cells(set, record); kl_next_value(&cells, field, &value);)
+        while (kl_next_value(&self->spans[field], field, &value))
             add_to_cell(self, list_separator, value);
         end_cell(self, ",");
     }
@@ -145,10 +150,13 @@ static void put_record(writer *self, size_t record) {
 void kl_write_csv(kl_buffer *out, const kl_answer *answer) {
     const klynge_result *result = answer->result;
     size_t size = (result->document_count + 1) * sizeof(uint32_t);
-    writer self = {.out = out, .answer = answer, .first = malloc(size)};
+    writer self = {.out = out,
+                   .answer = answer,
+                   .first = malloc(size),
+                   .spans = calloc(kl_strings_count(&answer->set->fields) + 1, sizeof(kl_cells))};
     if (self.first)
         memset(self.first, 0xFF, size);
-    if (self.first && collect(&self, result->clusters, result->cluster_count, NULL)) {
+    if (self.first && self.spans && collect(&self, result->clusters, result->cluster_count, NULL)) {
         put_header(&self);
         for (size_t record = 0; record < result->document_count; record++)
             put_record(&self, record);
@@ -159,4 +167,5 @@ void kl_write_csv(kl_buffer *out, const kl_answer *answer) {
     kl_buffer_free(&self.cell);
     free(self.memberships.items);
     free(self.first);
+    free(self.spans);
 }
