@@ -1,0 +1,74 @@
+"""Reading CSV and TSV as people and spreadsheets save them."""
+
+from harness import GROUPS, TEXTS, CommandTest, groups, labels, table
+
+ROWS = [["id", "text"], *([str(i), text] for i, text in enumerate(TEXTS))]
+ROWS[1][1] += ", says the café; it’s “très chère” à côté"
+RECORDS = [dict(zip(ROWS[0], row)) for row in ROWS[1:]]
+
+
+class Tables(CommandTest):
+    def test_a_spreadsheet_export(self):
+        rows = [["id", "text"], *([f"red fox {'abcdefghi'[i]}", t] for i, t in enumerate(TEXTS))]
+        rows[1][1] += ', "cheap"\r\nat last'
+        name = self.write("DATA.CSV", "\ufeff" + table(rows).removesuffix("\r\n"))
+        answer = self.cluster(name)
+        self.assertEqual(groups(answer), GROUPS)
+        self.assertEqual(answer["ids"], [row[0] for row in rows[1:]])
+        self.assertNotIn("red fox", labels(answer))
+        self.assertEqual(self.records(name)[0]["text"], TEXTS[0] + ', "cheap"\nat last')
+
+    def test_variants_give_the_same_records(self):
+        variants = {
+            "semicolons": table(ROWS, delimiter=";"),
+            "tabs": table(ROWS, delimiter="\t"),
+            "carriage returns": table(ROWS, lineterminator="\r"),
+            "empty rows": table([ROWS[0], ["", ""], *ROWS[1:], []]),
+            "empty column": table([*row, ""] for row in ROWS),
+            "title": table([["Customer feedback"], [], *ROWS]),
+            "padded title": table([["Customer feedback", ""], *ROWS]),
+            "separator line": "sep=;\n" + table(ROWS, delimiter=";"),
+            "utf-16": table(ROWS).encode("utf-16"),
+            "windows-1252": table(ROWS).encode("cp1252"),
+        }
+        for name, content in variants.items():
+            with self.subTest(name):
+                self.assertEqual(self.records(self.write("a.csv", content)), RECORDS)
+                self.assertEqual(self.records(stdin=content), RECORDS)
+
+    def test_options_override_what_is_found(self):
+        name = self.write("a.csv", table([["Текст", "Ёж"], ["да", "нет"]], delimiter="|")
+                          .encode("koi8-r"))
+        options = ["--separator", "|", "--encoding", "koi8-r", name]
+        self.assertEqual(self.records(*options), [{"Текст": "да", "Ёж": "нет"}])
+        self.assertEqual(self.records("--header", "no", *options)[0], {"1": "Текст", "2": "Ёж"})
+
+    def test_a_table_without_a_header_loses_no_row(self):
+        name = self.write("a.tsv", table(ROWS[1:], delimiter="\t"))
+        self.assertEqual(groups(self.cluster(name)), GROUPS)
+        self.assertIn("a.tsv:1: read as a document", self.klynge("cluster", name)[1])
+
+    def test_a_doubtful_header_is_reported(self):
+        name = self.write("a.csv", "\n".join(["Free form", *TEXTS]))
+        self.assertIn("a.csv:1: read as the names of the columns", self.klynge("cluster", name)[1])
+
+    def test_numbered_names_are_a_header(self):
+        self.assertEqual(self.records(self.write("a.csv", "col1,col2\n7,oak shelf\n")),
+                         [{"col1": "7", "col2": "oak shelf"}])
+
+    def test_quotation_marks_that_quote_nothing_are_text(self):
+        self.assertEqual(self.records(self.write("a.csv", 'id,text\n1,a 5" nail\n')),
+                         [{"id": "1", "text": 'a 5" nail'}])
+        self.assertEqual(self.records(self.write("a.tsv", 'id\ttext\n1\t"so, he\n2\t"no" said')),
+                         [{"id": "1", "text": '"so, he'}, {"id": "2", "text": '"no" said'}])
+
+    def test_a_bad_row_is_an_error_that_names_its_line(self):
+        faults = {
+            'id,text\n1,"a\nb"\n2,c,d\n': "a.csv:4: expected 2 cells as on line 1, but found 3",
+            "id,text\r\n1,a\r\n\r\n2\r\n": "a.csv:4: expected 2 cells as on line 1, but found 1",
+            'id,text\n1,"a\n2,"b"\n': "a.csv:2: a quoted cell is not closed",
+            'id,text\n1,a\n2,"b\n': "a.csv:3: a quoted cell is not closed",
+        }
+        for content, message in faults.items():
+            with self.subTest(content):
+                self.assert_refused(message, "cluster", self.write("a.csv", content))

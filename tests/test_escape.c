@@ -1,0 +1,76 @@
+/* Users' text in each output format. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/common.h"
+#include "output/escape.h"
+
+static void assert_wrote(kl_buffer *out, const char *expected) {
+    kl_put_string(out, "");
+    assert_string_equal(out->items, expected);
+    kl_buffer_free(out);
+}
+
+static void assert_escapes(void (*put)(kl_buffer *, klynge_text), const char *text,
+                           const char *expected) {
+    kl_buffer out = {0};
+    put(&out, kl_text_of(text));
+    assert_wrote(&out, expected);
+}
+
+static void json_strings_are_valid_and_free_of_controls(void **state) {
+    (void)state;
+    assert_escapes(kl_put_json_string, "", "\"\"");
+    assert_escapes(kl_put_json_string, "a\"b\\é", "\"a\\\"b\\\\é\"");
+    assert_escapes(kl_put_json_string, "\n\x7F\xC2\x9B", "\"\\u000a\\u007f\\u009b\"");
+    assert_escapes(kl_put_json_string, "\xFFz\xE2\x82", "\"\uFFFDz\uFFFD\"");
+}
+
+static void csv_cells_are_quoted_and_never_formulas(void **state) {
+    (void)state;
+    assert_escapes(kl_put_csv_cell, "oak", "oak");
+    assert_escapes(kl_put_csv_cell, "a,\"b\"\r\nc", "\"a,\"\"b\"\"\nc\"");
+    assert_escapes(kl_put_csv_cell, "a;=1", "\"a;=1\"");
+    assert_escapes(kl_put_csv_cell, "=1+1", "'=1+1");
+    assert_escapes(kl_put_csv_cell, "\r@SUM(A1)", "' @SUM(A1)");
+    assert_escapes(kl_put_csv_cell, "-2+3", "'-2+3");
+    assert_escapes(kl_put_csv_cell, "-2.5", "-2.5");
+}
+
+static void put_five(kl_buffer *out, klynge_text text) {
+    kl_put_plain(out, text, 5);
+}
+
+static void plain_text_is_one_short_line(void **state) {
+    (void)state;
+    assert_escapes(put_five, " a\r\n\x1B b ", "a b");
+    assert_escapes(put_five, "ééééé", "ééééé");
+    assert_escapes(put_five, "éééééé", "ééééé…");
+}
+
+static void numbers_are_short_and_a_strength_stays_above_zero(void **state) {
+    (void)state;
+    static const double shares[] = {0, 1e-9, 0.05, 0.12345678, 0.99999, 1};
+    kl_buffer out = {0};
+    for (size_t i = 0; i < KL_COUNT(shares); i++) {
+        kl_put_share(&out, shares[i]);
+        kl_put_string(&out, " ");
+    }
+    kl_put_count(&out, 0);
+    kl_put_count(&out, SIZE_MAX);
+    assert_wrote(&out, "0.0 0.0001 0.05 0.1235 1.0 1.0 018446744073709551615");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_strings_are_valid_and_free_of_controls),
+        cmocka_unit_test(csv_cells_are_quoted_and_never_formulas),
+        cmocka_unit_test(plain_text_is_one_short_line),
+        cmocka_unit_test(numbers_are_short_and_a_strength_stays_above_zero),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
