@@ -1,5 +1,6 @@
 /* A sweep as a line chart in SVG. */
 #include <math.h>
+#include <unicode/utf8.h>
 
 #include "base/number.h"
 #include "output/escape.h"
@@ -62,17 +63,27 @@ static double y_of(const chart *self, double figure) {
     return BOTTOM - (figure - self->low) / (self->high - self->low) * (BOTTOM - TOP);
 }
 
+/* `text` is from kl_put_plain(), which leaves only two characters that XML forbids. */
+static void put_xml(kl_buffer *out, klynge_text text) {
+    for (size_t at = 0; at < text.length;) {
+        size_t start = at;
+        UChar32 character = 0;
+        U8_NEXT_UNSAFE((const uint8_t *)text.bytes, at, character);
+        if (character == 0xFFFE || character == 0xFFFF)
+            kl_put_string(out, "\uFFFD");
+        else if (character == '<' || character == '>' || character == '&')
+            kl_put_format(out, "&#%d;", character);
+        else
+            kl_put(out, text.bytes + start, at - start);
+    }
+}
+
 static void put_text(kl_buffer *out, double x, double y, const char *anchor, const char *text,
                      size_t most_characters) {
     kl_buffer plain = {0};
     kl_put_plain(&plain, kl_text_of(text), most_characters);
     kl_put_format(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y, anchor);
-    for (size_t i = 0; i < plain.count; i++) {
-        if (strchr("<>&", plain.items[i]))
-            kl_put_format(out, "&#%d;", plain.items[i]);
-        else
-            kl_put(out, &plain.items[i], 1);
-    }
+    put_xml(out, (klynge_text){plain.items, plain.count});
     kl_put_string(out, "</text>\n");
     out->failed |= plain.failed;
     kl_buffer_free(&plain);
