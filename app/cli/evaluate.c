@@ -105,8 +105,8 @@ static bool score_set(const evaluation *self, trial *one, size_t index, kl_error
 /* Each row has a context of its own, so that none is timed on caches that another filled. */
 static bool score_algorithm(evaluation *self, const kl_setting *algorithm, const kl_setting *step,
                             kl_error *error) {
-    trial one = {algorithm, step, klynge_new(),
-                 .row = {algorithm->value, step ? step->value : NULL}};
+    trial one = {.algorithm = algorithm, .step = step, .context = klynge_new()};
+    one.row = (kl_score_row){.algorithm = algorithm->value, .value = step ? step->value : NULL};
     size_t sets = self->judged.sets.count;
     double rows = (double)(self->plan.algorithms.count * self->table.step_count);
     bool scored = one.context || kl_fail_memory(error);
