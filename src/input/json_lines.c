@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "input/json.h"
+#include "input/limits.h"
 #include "input/source.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     kl_source *source;
     omp_lock_t lock; /* guards the stream and all below */
     KL_VECTOR(stretch) stretches;
+    size_t record_count; /* past the limit, reading stops and joining the parts reports it */
     bool stopped;
 } job;
 
@@ -60,11 +62,13 @@ static void work(job *shared, worker *self) {
     kl_json json;
     bool going = kl_json_open(&json, &self->error);
     omp_set_lock(&shared->lock);
-    while (going && take_block(shared, self)) {
+    while (going && shared->record_count <= KL_MOST_RECORDS && take_block(shared, self)) {
         omp_unset_lock(&shared->lock);
         going = parse_block(self, &json);
         omp_set_lock(&shared->lock);
-        shared->stretches.items[self->block_number].end = self->part.records.count;
+        stretch *parsed = &shared->stretches.items[self->block_number];
+        parsed->end = self->part.records.count;
+        shared->record_count += parsed->end - parsed->first;
     }
     shared->stopped = true;
     omp_unset_lock(&shared->lock);
