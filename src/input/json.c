@@ -219,14 +219,28 @@ static bool add_loose_object(kl_json *json, kl_set *loose, json_object *object, 
     return add_document(json, loose, object, start);
 }
 
+static bool keep_topics(kl_set *request, json_object *topics, kl_error *error) {
+    if (!json_object_is_type(topics, json_type_object))
+        return true;
+    json_object_object_foreach(topics, name, text) {
+        if (text &&
+            !kl_add_setting(&request->topics, kl_text_of(name),
+                            kl_text_of(json_object_get_string(text)), request->place, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_object(kl_json *json, kl_set *loose, kl_set *request) {
     kl_place start = kl_json_place(json);
     json_object *members = json_object_new_object();
     bool read = members ? read_members(json, members, request, start) : kl_fail_memory(json->error);
     if (read)
-        read = request->place.source
-                   ? kl_add_request_settings(&request->settings, members, start, json->error)
-                   : add_loose_object(json, loose, members, start);
+        read =
+            request->place.source
+                ? kl_add_request_settings(&request->settings, members, start, json->error) &&
+                      keep_topics(request, json_object_object_get(members, "topics"), json->error)
+                : add_loose_object(json, loose, members, start);
     json_object_put(members);
     return read;
 }

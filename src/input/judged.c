@@ -1,9 +1,7 @@
 #include "input/judged.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "input/values.h"
 #include "quality/plain_words.h"
 
 const kl_setting *kl_setting_for(const kl_truth_source *source, const kl_set *set,
@@ -26,52 +24,17 @@ static bool judge_by_field(const kl_set *set, const char *name, kl_truth *truth)
         added = added && kl_truth_add(truth, topics.items, topics.count);
     }
     free(topics.items);
+    for (size_t i = 0; added && i < set->topics.count; i++)
+        added = kl_truth_describe(truth, kl_text_of(set->topics.items[i].name),
+                                  kl_text_of(set->topics.items[i].value));
     return added;
 }
 
-typedef struct {
-    kl_judged_sets *judged;
-    size_t next; /* the set of the next request in the file */
-} describer;
-
-static bool describe_topics(void *user, json_object *request, kl_place place, kl_error *error) {
-    describer *self = user;
-    if (!json_object_object_get(request, "documents"))
-        return true;
-    if (self->next == self->judged->sets.count)
-        return kl_fail_at(error, KLYNGE_IO_ERROR, place, "the file changed while it was read");
-    kl_truth *truth = &self->judged->truths[self->next++];
-    json_object *topics = json_object_object_get(request, "topics");
-    if (!json_object_is_type(topics, json_type_object))
-        return true;
-    json_object_object_foreach(topics, name, text) {
-        if (text &&
-            !kl_truth_describe(truth, kl_text_of(name), kl_text_of(json_object_get_string(text))))
-            return kl_fail_memory(error);
-    }
-    return true;
-}
-
-/* A set does not keep its request's "topics", so a file of requests is read once more. */
-static bool read_descriptions(const kl_reader *reader, kl_judged_sets *judged, kl_error *error) {
-    for (describer self = {judged, 0}; self.next < judged->sets.count;) {
-        size_t first = self.next;
-        const char *path = judged->sets.items[first].place.source;
-        struct stat file;
-        if (path && !stat(path, &file) && S_ISREG(file.st_mode) &&
-            !kl_read_values(path, reader->charset, describe_topics, &self, error))
-            return false;
-        self.next = KL_MAX(self.next, first + 1);
-    }
-    return true;
-}
-
-static bool judge_all_by_field(const kl_reader *reader, const char *name, kl_judged_sets *judged,
-                               kl_error *error) {
+static bool judge_all_by_field(const char *name, kl_judged_sets *judged, kl_error *error) {
     for (size_t i = 0; i < judged->sets.count; i++)
         if (!judge_by_field(&judged->sets.items[i], name, &judged->truths[i]))
             return kl_fail_memory(error);
-    return read_descriptions(reader, judged, error);
+    return true;
 }
 
 /* ---- From phrases ---- */
@@ -155,7 +118,7 @@ bool kl_read_judged(const kl_reader *reader, char *const *paths, size_t count,
     if (!judged->truths)
         return kl_fail_memory(error);
     return (source->phrases ? judge_all_by_phrases(source, judged, error)
-                            : judge_all_by_field(reader, source->field, judged, error)) &&
+                            : judge_all_by_field(source->field, judged, error)) &&
            check_topics(source, judged, first, error);
 }
 

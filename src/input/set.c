@@ -103,6 +103,7 @@ void kl_set_free(kl_set *set) {
     free(set->cells.items);
     free(set->records.items);
     kl_setting_list_free(&set->settings);
+    kl_setting_list_free(&set->topics);
     kl_arena_free(&set->text);
     for (size_t i = 0; i < set->adopted_text.count; i++)
         kl_arena_free(&set->adopted_text.items[i]);

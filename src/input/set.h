@@ -24,6 +24,7 @@ typedef struct {
     KL_VECTOR(kl_set_cell) cells;
     KL_VECTOR(kl_record) records;
     kl_setting_list settings; /* the query and parameters of a request */
+    kl_setting_list topics;   /* the descriptions of its true topics, by name */
     kl_place place;           /* of a request; without a source for loose documents */
 
     kl_arena text;

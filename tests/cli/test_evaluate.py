@@ -49,6 +49,15 @@ class Algorithms(EvaluateTest):
             self.assertEqual([row["algorithm"] for row in rows], ["lingo", "stc"])
             self.assertEqual(rows[1]["ari"], 1)
 
+    def test_a_refusal_does_not_end_the_table(self):
+        pairs = [(f"a{i // 250} b{i % 250}", i % 2) for i in range(50_000)]
+        self.write("large.csv", table([("text", "topics"), *pairs]))
+        refused, scored = self.evaluate("large.csv", "--algorithms=agglomerative,stc")
+        self.assertIn("at most", refused["error"])
+        self.assertIsNone(refused["ari"])
+        self.assertIsNotNone(scored["ari"])
+        self.assert_refused("at most", "evaluate", "large.csv", "--algorithm=agglomerative")
+
     def test_options_beat_a_requests_parameters(self):
         request = json.dumps({"documents": DOCUMENTS, "parameters": {"clusters": 2}})
         for options, count in (([], 2), (["--clusters=3"], 3)):
