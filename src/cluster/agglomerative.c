@@ -22,16 +22,13 @@ static void fill_cosines(const void *source, uint32_t leaf, float *row) {
 
 static float mean_cosine(const kl_job *job, const kl_matrix *matrix, kl_vector members) {
     kl_accumulator sum = kl_accumulator_new(job->arena, matrix->columns);
-    double square = 0;
     double size = 0;
     for (uint32_t i = 0; !job->arena->failed && i < members.size; i++) {
         kl_vector row = kl_row(matrix, members.cells[i].index);
         kl_accumulate_vector(&sum, row, 1);
         size += row.size > 0;
     }
-    for (uint32_t i = 0; i < sum.count; i++)
-        square += (double)sum.sums[sum.touched[i]] * sum.sums[sum.touched[i]];
-    return size > 1 ? (float)((square - size) / (size * (size - 1))) : 0;
+    return size > 1 ? (float)((kl_accumulated_square(&sum) - size) / (size * (size - 1))) : 0;
 }
 
 /* The joins among some rows that are one node of the tree, in order. */

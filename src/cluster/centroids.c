@@ -56,10 +56,7 @@ static float grade(kl_vector members, const kl_matrix *matrix, const float *sum)
     static const float FAINTEST = 1e-3F;
     double total = 0;
     for (uint32_t i = 0; i < members.size; i++) {
-        kl_vector vector = kl_row(matrix, members.cells[i].index);
-        float dot = 0;
-        for (uint32_t j = 0; j < vector.size; j++)
-            dot += vector.cells[j].value * sum[vector.cells[j].index];
+        float dot = kl_dot(kl_row(matrix, members.cells[i].index), sum);
         members.cells[i].value = KL_MAX(dot, FAINTEST);
         total += dot;
     }

@@ -67,7 +67,7 @@ void klynge_clear(klynge_context *context) {
 }
 
 bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
-                  const kl_text_options *options) {
+                  const kl_settings *reading) {
     kl_error_clear(&context->error);
     *job = (kl_job){.corpus = corpus,
                     .settings = &context->settings,
@@ -77,9 +77,13 @@ bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
                     .error = &context->error,
                     .progress = context->progress,
                     .user = context->user};
-    return kl_job_step(job, "reading words", 0) &&
-           kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon, options,
-                           job->threads, job->arena, job->error);
+    if (!kl_job_step(job, "reading words", 0) ||
+        !kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon,
+                         &reading->text, job->threads, job->arena, job->error) ||
+        !kl_bans_open(&job->bans, &reading->bans, job->arena, job->error))
+        return false;
+    kl_ignore_banned_words(job->bans, corpus);
+    return kl_job_ok(job);
 }
 
 klynge_status kl_job_end(kl_job *job, bool succeeded) {

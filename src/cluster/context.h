@@ -14,10 +14,10 @@ struct klynge_context {
     void *user;
 };
 
-/* Reads the documents under `options` into `corpus`. kl_job_end() follows, whatever this returns.
- */
+/* Makes the corpus, with the text options and bans of `reading`. kl_job_end() follows, whatever
+ * this returns. */
 bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
-                  const kl_text_options *options);
+                  const kl_settings *reading);
 
 /* A failure without a message is a lack of memory. */
 klynge_status kl_job_end(kl_job *job, bool succeeded);

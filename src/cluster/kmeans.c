@@ -6,7 +6,8 @@
 
 static kl_matrix weigh(const kl_job *job) {
     kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting, .supporting = 0.3F,
-                        .hint = 0.5F, .most_terms = 64};
+                        .hint = 0.5F, .most_columns = kl_columns_for_parts(job->wanted),
+                        .most_terms = 96};
     return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
 }
 

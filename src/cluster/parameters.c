@@ -69,6 +69,17 @@ static const kl_parameter table[] = {
     LIST("field-weights", check_field_weight, text.field_weights,
          "what a field's words count for: title=2"),
 
+    REAL("auto.resolution", 1, 0.1, 10, automatic.resolution,
+         "above 1 for more and finer topics, below for fewer"),
+    REAL("auto.fringe", 0.3, 0, 1, automatic.fringe,
+         "a document is left out if it fits less than this part as well as a typical member"),
+    INTEGER("auto.neighbours", 10, 1, 100, automatic.neighbours,
+            "how many neighbours a document borrows words from; twice as many in a collection"),
+    FLAG("auto.clues", true, automatic.clues,
+         "also weigh parts of words, words beside the query, and words of one document"),
+    FLAG("auto.refine", true, automatic.refine,
+         "judge every document again once the topics are found"),
+
     CHOICE("stc.scoring", "idf", "length|idf", stc.scoring,
            "score a phrase by its length alone, or by its words' idf too"),
     INTEGER("stc.base-clusters", 500, 1, 10000, stc.base_clusters,
@@ -132,4 +143,11 @@ const klynge_parameter *klynge_parameter_at(size_t index) {
 
 const klynge_parameter *klynge_parameter_named(const char *name) {
     return (const klynge_parameter *)kl_parameter_named(name);
+}
+
+klynge_text kl_choice_at(const klynge_parameter *parameter, int position) {
+    const char *at = parameter->choices;
+    for (; position && *at; at++)
+        position -= *at == '|';
+    return (klynge_text){at, strcspn(at, "|")};
 }

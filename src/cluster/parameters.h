@@ -15,4 +15,7 @@ typedef struct {
 const kl_parameter *kl_parameter_at(size_t index);
 const kl_parameter *kl_parameter_named(const char *name);
 
+/* Empty past the last choice. */
+klynge_text kl_choice_at(const klynge_parameter *parameter, int position);
+
 #endif

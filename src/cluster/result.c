@@ -1,6 +1,5 @@
 #include "cluster/result.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/bitset.h"
@@ -14,34 +13,16 @@ typedef struct {
 typedef struct {
     const kl_corpus *corpus;
     kl_arena *own, *scratch;
-    float *focus;     /* by row; 0 until needed */
     uint64_t *placed; /* documents */
 } builder;
 
-/* The algorithms see only the words that rows share. A row that is mostly other words is about
- * something else as well, and is a weaker member for it. */
-static float focus_of(const builder *build, uint32_t row) {
-    const kl_corpus *corpus = build->corpus;
-    if (build->focus[row] > 0)
-        return build->focus[row];
-    uint32_t shared = 1;
-    uint32_t all = 1;
-    for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
-         place++) {
-        shared += corpus->items[place] < corpus->shared_count;
-        all += corpus->items[place] < corpus->term_count;
-    }
-    return build->focus[row] = sqrtf((float)shared / (float)all);
-}
-
 static void list_members(const builder *build, kl_vector members, klynge_cluster *cluster) {
-    static const float FAINTEST = 0.001F;
     const kl_rows *rows = &build->corpus->rows;
     kl_mark mark = kl_arena_mark(build->scratch);
     float *row_strengths = KL_NEW(build->scratch, float, members.size);
     size_t size = 0;
     for (uint32_t i = 0; row_strengths && i < members.size; i++) {
-        row_strengths[i] = members.cells[i].value * focus_of(build, members.cells[i].index);
+        row_strengths[i] = members.cells[i].value;
         size += kl_copies(rows, members.cells[i].index);
     }
     const uint32_t *order = kl_order_descending(build->scratch, row_strengths, members.size);
@@ -52,8 +33,7 @@ static void list_members(const builder *build, kl_vector members, klynge_cluster
         for (uint32_t copy = rows->first_copy[row]; copy < rows->first_copy[row + 1]; copy++) {
             kl_bitset_add(build->placed, rows->documents[copy]);
             documents[cluster->size] = rows->documents[copy];
-            strengths[cluster->size++] =
-                fmaxf(row_strengths[order[i]] / row_strengths[order[0]], FAINTEST);
+            strengths[cluster->size++] = row_strengths[order[i]];
         }
     }
     cluster->documents = documents;
@@ -94,7 +74,7 @@ klynge_result *kl_result_make(const kl_job *job, const kl_group *root) {
     if (!result)
         return NULL;
     builder build = {job->corpus, &result->arena, job->arena,
-                     KL_ZEROS(job->arena, float, job->corpus->rows.count),
+
                      KL_ZEROS(job->arena, uint64_t, kl_bitset_words(count))};
     uint32_t *unassigned = KL_NEW(build.own, uint32_t, count);
     klynge_result *shown = &result->shown;

@@ -3,6 +3,7 @@
 #include "cluster/deepen.h"
 #include "cluster/leftovers.h"
 #include "cluster/result.h"
+#include "cluster/strengths.h"
 
 static const struct {
     kl_algorithm *run;
@@ -26,18 +27,14 @@ static klynge_result *run(kl_job *job) {
         kl_job_ok(job) &&
         (algorithms[settings->algorithm].makes_trees ? algorithm(job, &top)
                                                      : kl_run_by_levels(job, &top, algorithm)) &&
-        kl_group_copies(job, &top) && (!settings->assign_all || kl_assign_all(job, &root));
+        kl_group_copies(job, &top) && (!settings->assign_all || kl_assign_all(job, &root)) &&
+        kl_finish_strengths(job, &root);
     return done ? kl_result_make(job, &root) : NULL;
 }
 
 klynge_status klynge_run(klynge_context *context, klynge_result **result) {
     kl_job job;
     kl_corpus corpus;
-    *result = NULL;
-    if (kl_job_begin(&job, context, &corpus, &context->settings.text) &&
-        kl_bans_open(&job.bans, &context->settings.bans, job.arena, job.error)) {
-        kl_ignore_banned_words(job.bans, &corpus);
-        *result = run(&job);
-    }
+    *result = kl_job_begin(&job, context, &corpus, &context->settings) ? run(&job) : NULL;
     return kl_job_end(&job, *result);
 }

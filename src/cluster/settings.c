@@ -34,14 +34,12 @@ static bool set_number(const klynge_parameter *parameter, const char *value, voi
 
 static bool set_choice(const klynge_parameter *parameter, const char *value, int *choice,
                        kl_error *error) {
-    int position = 0;
-    for (const char *at = parameter->choices; *at; at += *at == '|', position++) {
-        size_t length = strcspn(at, "|");
-        if (strlen(value) == length && !strncasecmp(at, value, length)) {
+    klynge_text known;
+    for (int position = 0; (known = kl_choice_at(parameter, position)).length; position++) {
+        if (strlen(value) == known.length && !strncasecmp(known.bytes, value, known.length)) {
             *choice = position;
             return true;
         }
-        at += length;
     }
     return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is not one of %s", parameter->name, value,
                    parameter->choices);

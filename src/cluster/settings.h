@@ -30,6 +30,11 @@ typedef struct {
     kl_text_options text;
     kl_ban_lists bans;
     struct {
+        int neighbours;
+        double resolution, fringe;
+        bool clues, refine;
+    } automatic;
+    struct {
         int scoring, base_clusters;
         double threshold, overlap, common_words;
     } stc;

@@ -177,15 +177,6 @@ static void merge_down(state *at, uint32_t parts) {
     load(at, parts);
 }
 
-void kl_spherical_merge(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
-                        uint32_t parts) {
-    state at = new_state(arena, matrix, partition->parts);
-    at.part_of = partition->part_of;
-    load(&at, partition->parts);
-    merge_down(&at, parts);
-    partition->parts = parts;
-}
-
 /* Grows `seeds` parts from random rows, then merges them down. With more seeds than topics, each
  * topic gets one, which no number of moves could make up for. */
 static double run_once(state *at, uint32_t seeds, uint32_t parts, uint32_t restart,

@@ -21,6 +21,12 @@ static inline uint32_t kl_usual_restarts(uint32_t rows, uint32_t most) {
     return KL_MIN(KL_MAX(ROWS_IN_ALL_RESTARTS / (rows + 1), 2), most);
 }
 
+/* The sums are dense, so the more parts, the fewer columns there is room for. */
+static inline uint32_t kl_columns_for_parts(uint32_t parts) {
+    enum { MOST_SUMS = 1 << 25, USUAL_PARTS = 128 };
+    return MOST_SUMS / KL_MAX(parts, USUAL_PARTS);
+}
+
 /* Exactly `parts` parts, none empty; or one for each row with cells, if those are fewer. */
 kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
                           kl_effort effort);
@@ -29,6 +35,4 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
 void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
                           uint32_t passes);
 
-void kl_spherical_merge(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
-                        uint32_t parts);
 #endif

@@ -86,6 +86,13 @@ kl_matrix kl_parts_to_sets(kl_arena *arena, const uint32_t *part_of, uint32_t co
     return kl_transpose(arena, &homes);
 }
 
+float kl_dot(kl_vector vector, const float *dense) {
+    float dot = 0;
+    for (uint32_t i = 0; i < vector.size; i++)
+        dot += vector.cells[i].value * dense[vector.cells[i].index];
+    return dot;
+}
+
 float kl_length(kl_vector vector) {
     float square = 0;
     for (uint32_t i = 0; i < vector.size; i++)
@@ -153,6 +160,13 @@ kl_accumulator kl_accumulator_new(kl_arena *arena, uint32_t indices) {
 void kl_accumulate_product(kl_accumulator *into, kl_vector vector, const kl_matrix *matrix) {
     for (uint32_t i = 0; i < vector.size; i++)
         kl_accumulate_vector(into, kl_row(matrix, vector.cells[i].index), vector.cells[i].value);
+}
+
+double kl_accumulated_square(const kl_accumulator *sums) {
+    double square = 0;
+    for (uint32_t i = 0; i < sums->count; i++)
+        square += (double)sums->sums[sums->touched[i]] * sums->sums[sums->touched[i]];
+    return square;
 }
 
 kl_vector kl_drain(kl_accumulator *from, kl_cell *cells) {

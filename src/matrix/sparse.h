@@ -67,6 +67,7 @@ kl_matrix kl_select_rows(kl_arena *arena, const kl_matrix *matrix, const uint32_
 kl_matrix kl_parts_to_sets(kl_arena *arena, const uint32_t *part_of, uint32_t count,
                            uint32_t parts);
 
+float kl_dot(kl_vector vector, const float *dense);
 float kl_length(kl_vector vector);
 void kl_scale(kl_vector vector, float factor);
 void kl_normalise(kl_vector vector);
@@ -106,6 +107,9 @@ KL_INLINE void kl_accumulate_vector(kl_accumulator *into, kl_vector vector, floa
 
 /* Adds `vector` times `matrix`. */
 void kl_accumulate_product(kl_accumulator *into, kl_vector vector, const kl_matrix *matrix);
+
+/* The squared length of the sums. */
+double kl_accumulated_square(const kl_accumulator *sums);
 
 /* Moves the sums to `cells`, in the order first touched. */
 kl_vector kl_drain(kl_accumulator *from, kl_cell *cells);

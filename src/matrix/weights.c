@@ -28,7 +28,9 @@ static float rarity(const kl_corpus *corpus, uint32_t frequency, kl_weighting we
 }
 
 kl_columns kl_find_columns(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe) {
-    kl_columns columns = {.terms = corpus->shared_count};
+    kl_columns columns = {.terms = recipe.most_columns
+                                       ? KL_MIN(corpus->shared_count, recipe.most_columns)
+                                       : corpus->shared_count};
     const uint32_t *frequencies = NULL;
     if (recipe.subwords > 0)
         columns.subwords = kl_subwords(arena, corpus, &frequencies);
@@ -48,6 +50,11 @@ kl_columns kl_find_columns(kl_arena *arena, const kl_corpus *corpus, kl_recipe r
         columns.weights[columns.terms + i] =
             recipe.subwords * rarity(corpus, frequencies[i], recipe.weighting);
     return columns;
+}
+
+kl_columns kl_columns_for_all_terms(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe) {
+    float *weights = kl_find_columns(arena, corpus, recipe).term_weights;
+    return (kl_columns){corpus->term_count, corpus->term_count, weights, .term_weights = weights};
 }
 
 /* Light fields and URLs give counts below 1, which are left as they are. */

@@ -22,7 +22,8 @@ typedef struct {
     float hint;         /* what a word of a URL counts for */
     float beside_query; /* what a word next to one of the query counts for in addition */
     float unshared;     /* the part of its square that a word of one row adds to the row's length */
-    uint32_t most_terms; /* kept of each row, the heaviest; 0 for all */
+    uint32_t most_columns; /* for terms, the most frequent; 0 for all that are shared */
+    uint32_t most_terms;   /* kept of each row, the heaviest; 0 for all */
 } kl_recipe;
 
 /* The columns of a matrix: the first terms, then any subwords. */
@@ -35,6 +36,9 @@ typedef struct {
 
 /* A column for each shared term and, if the recipe has them, each shared subword. */
 kl_columns kl_find_columns(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe);
+
+/* A column for every term. */
+kl_columns kl_columns_for_all_terms(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe);
 
 /* Rows have length 1, less what `unshared` takes, or no cells. */
 kl_matrix kl_weigh(kl_arena *arena, const kl_corpus *corpus, kl_recipe recipe,

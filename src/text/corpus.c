@@ -240,6 +240,7 @@ static bool copy_rows(kl_corpus *some, const kl_corpus *whole, const uint32_t *r
     some->rows.count = count;
     some->rows.documents = KL_NEW(arena, uint32_t, count);
     some->rows.first_copy = kl_sequence(arena, count + 1);
+    some->rows.hashes = NULL;
     some->rows.languages = NULL;
     if (arena->failed)
         return false;

@@ -42,13 +42,13 @@ kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count) {
     return (kl_evidence){most ? best : 0, best | one_fewer};
 }
 
-int kl_main_language(const kl_evidence *evidence, uint32_t count, int otherwise) {
+int kl_main_language(const kl_evidence *evidence, uint32_t count) {
     uint32_t votes[KL_MOST_LANGUAGES] = {0};
     for (uint32_t i = 0; i < count; i++)
         tally(votes, evidence[i].best);
     int best = leader(votes, ~(kl_language_set)0);
     bool shown = (uint64_t)votes[best] * 100 >= (uint64_t)count * LEAST_PERCENT_FOR_MAIN;
-    return shown && votes[best] > votes[otherwise] ? best : otherwise;
+    return shown ? best : KL_ENGLISH;
 }
 
 void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,

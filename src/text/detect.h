@@ -14,8 +14,8 @@ typedef struct {
 /* `stop_in` holds, for each of a document's stop words, the languages that have it. */
 kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count);
 
-/* The language of most documents; `otherwise` where too few show one. */
-int kl_main_language(const kl_evidence *evidence, uint32_t count, int otherwise);
+/* The language of most documents; English where too few show one. */
+int kl_main_language(const kl_evidence *evidence, uint32_t count);
 
 /* A snippet says little, so a document keeps the main language unless it clearly has another. */
 void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,

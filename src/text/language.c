@@ -5,7 +5,6 @@
 
 #include "text/fold.h"
 
-/* Models store positions in this table: add languages at its end. */
 const kl_language kl_languages[] = {
     [KL_ENGLISH] = {"en", "English", "english"},
     [KL_CHINESE] = {"zh", "Chinese", "english"}, /* for the Latin words in its text */

@@ -9,8 +9,8 @@ typedef KL_VECTOR(char *) kl_entries;
 typedef enum { KL_NUMBERS_IN_PHRASES, KL_NUMBERS_KEPT, KL_NUMBERS_DROPPED } kl_numbers;
 
 typedef struct {
-    char *language;     /* any that is not a language's name has it found for each document */
-    int usual_language; /* for a set that shows none */
+    char *language; /* any that is not a language's name has it found for each document */
+    const kl_language *main_language; /* that of a document which shows none; NULL to find it */
     kl_stemming stemming;
     kl_numbers numbers;
     char *query;

@@ -75,7 +75,8 @@ static void find_languages(kl_rows *rows, const kl_evidence *evidence,
     if (rows->main_language >= 0) {
         memset(rows->languages, rows->main_language, rows->count);
     } else {
-        rows->main_language = kl_main_language(evidence, rows->count, options->usual_language);
+        rows->main_language = options->main_language ? (int)(options->main_language - kl_languages)
+                                                     : kl_main_language(evidence, rows->count);
         kl_choose_languages(evidence, rows->count, rows->main_language, rows->languages);
     }
     rows->present = kl_only(rows->main_language);
@@ -88,6 +89,7 @@ bool kl_rows_find(kl_rows *rows, const kl_documents *documents, const kl_lexicon
     uint32_t count = kl_documents_count(documents);
     *rows = (kl_rows){.documents = KL_NEW(arena, uint32_t, count),
                       .first_copy = KL_NEW(arena, uint32_t, count + 1),
+                      .hashes = KL_NEW(arena, uint64_t, count),
                       .languages = KL_NEW(arena, uint8_t, count)};
     kl_mark mark = kl_arena_mark(arena);
     uint64_t *hashes = KL_NEW(arena, uint64_t, count);
@@ -113,6 +115,7 @@ bool kl_rows_find(kl_rows *rows, const kl_documents *documents, const kl_lexicon
         uint32_t *copies = rows->documents + rows->first_copy[row];
         if (kl_copies(rows, row) > 1)
             put_representative_first(documents, copies, kl_copies(rows, row));
+        rows->hashes[row] = hashes[copies[0]];
         row_evidence[row] = evidence[copies[0]];
     }
     find_languages(rows, row_evidence, options);

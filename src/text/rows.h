@@ -13,6 +13,7 @@ typedef struct {
     uint32_t count;
     uint32_t *documents;  /* row by row; the first of a row stands for its copies */
     uint32_t *first_copy; /* count + 1 places in `documents` */
+    uint64_t *hashes;     /* by row, ascending */
     uint8_t *languages;   /* by row */
     int main_language;
     kl_language_set present;

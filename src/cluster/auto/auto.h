@@ -5,17 +5,8 @@
 #include "cluster/job.h"
 #include "cluster/spherical.h"
 
-/* Up to here all pairs of rows are compared. */
-enum { KL_FEW_ROWS = 600 };
-
-typedef struct {
-    kl_matrix matrix;
-    kl_matrix graph; /* each row's neighbours, with their dot products */
-    kl_matrix blend; /* each row's own share and its neighbours' in its smoothed vector */
-} kl_space;
-
 /* Topics among few rows: average link on the cosines of the smoothed vectors. */
-kl_partition kl_topics_by_linking(const kl_job *job, const kl_space *space);
+kl_partition kl_topics_by_linking(const kl_job *job, const kl_matrix *matrix);
 
 /* Communities of an undirected graph, by modularity at `resolution` (Blondel and others, 2008). */
 kl_partition kl_communities(kl_arena *arena, const kl_matrix *graph, float resolution);

@@ -28,8 +28,10 @@ static bool move_node(mover *move, uint32_t node) {
     kl_vector ties = kl_drain(&move->ties, move->cells);
     for (uint32_t i = 0; i < ties.size; i++) {
         double gain = ties.cells[i].value - cost * move->volumes[ties.cells[i].index];
-        best = gain > most ? ties.cells[i].index : best;
-        most = KL_MAX(most, gain);
+        if (gain > most && ties.cells[i].value >= 0 * move->degrees[node]) {
+            best = ties.cells[i].index;
+            most = gain;
+        }
     }
     move->volumes[best] += move->degrees[node];
     move->community_of[node] = best;
@@ -67,7 +69,7 @@ static kl_partition move_nodes(kl_arena *arena, const kl_matrix *graph, float re
     for (uint32_t node = 0; node < nodes; node++) {
         uint32_t *number = &numbers[found.part_of[node]];
         *number = *number ? *number : ++found.parts;
-        found.part_of[node] = move.degrees[node] > 0 || 1 ? *number - 1 : KL_NONE;
+        found.part_of[node] = *number - 1;
     }
     return found;
 }

@@ -1,9 +1,37 @@
+/* A short text shares few words with others on its topic, so each row borrows the words of its
+ * nearest neighbours before rows are compared. */
 #include <math.h>
 
-#include "base/sort.h"
 #include "cluster/auto/auto.h"
 #include "cluster/linkage.h"
 #include "matrix/dense.h"
+#include "matrix/neighbours.h"
+
+static bool lists(kl_vector neighbours, uint32_t row) {
+    bool found = false;
+    for (uint32_t i = 0; i < neighbours.size; i++)
+        found |= neighbours.cells[i].index == row;
+    return found;
+}
+
+/* A neighbour that does not list the row in return is a hub or a last resort, and gives less. */
+static kl_matrix blend_of(const kl_job *job, const kl_matrix *graph) {
+    kl_matrix blend =
+        kl_matrix_new(job->arena, graph->rows, graph->rows,
+                      job->arena->failed ? 0 : (size_t)kl_cell_count(graph) + graph->rows);
+    for (uint32_t row = 0; !job->arena->failed && row < graph->rows; row++) {
+        kl_vector near = kl_row(graph, row);
+        kl_cell *cells = kl_matrix_next_row(&blend);
+        for (uint32_t i = 0; i < near.size; i++) {
+            bool mutual = lists(kl_row(graph, near.cells[i].index), row);
+            cells[i] =
+                (kl_cell){near.cells[i].index, near.cells[i].value * 1.5F * (mutual ? 1 : 0.6F)};
+        }
+        cells[near.size] = (kl_cell){row, 1};
+        kl_matrix_end_row(&blend, near.size + 1);
+    }
+    return blend;
+}
 
 static void transpose_in_place(const kl_dense *square) {
     for (uint32_t i = 0; i < square->rows; i++) {
@@ -34,20 +62,24 @@ KL_VECTORISED static float scale_to_cosines(const kl_dense *dots, float *scales)
 
 /* With B the blend and X the matrix, the smoothed vectors' dot products are B (X X') B', and the
  * vectors themselves are never needed. Returns the mean cosine. */
-static float find_cosines(kl_arena *arena, const kl_space *space, const kl_dense *cosines) {
-    uint32_t rows = space->matrix.rows;
-    kl_matrix turned = kl_transpose(arena, &space->matrix);
+static float find_cosines(const kl_job *job, const kl_matrix *matrix, const kl_dense *cosines) {
+    kl_arena *arena = job->arena;
+    kl_matrix graph =
+        kl_neighbours(arena, matrix, (uint32_t)job->settings->automatic.neighbours, 1);
+    kl_matrix blend = blend_of(job, &graph);
+    uint32_t rows = matrix->rows;
+    kl_matrix turned = kl_transpose(arena, matrix);
     kl_dense half = kl_dense_new(arena, rows, rows);
     float *scales = KL_ZEROS(arena, float, 2 * (size_t)rows);
     if (arena->failed)
         return 0;
     for (uint32_t row = 0; row < rows; row++) {
-        kl_add_product(kl_dense_row(cosines, row), kl_row(&space->matrix, row), &turned);
+        kl_add_product(kl_dense_row(cosines, row), kl_row(matrix, row), &turned);
         kl_dense_row(cosines, row)[row] = 0.6F;
     }
-    kl_sparse_times_dense(&space->blend, cosines, &half, 1);
+    kl_sparse_times_dense(&blend, cosines, &half, 1);
     transpose_in_place(&half);
-    kl_sparse_times_dense(&space->blend, &half, cosines, 1);
+    kl_sparse_times_dense(&blend, &half, cosines, 1);
     return scale_to_cosines(cosines, scales);
 }
 
@@ -57,37 +89,20 @@ static void copy_row(const void *source, uint32_t leaf, float *row) {
         row[other] = kl_dense_row(cosines, leaf)[other];
 }
 
-/* Keeps the `most` largest parts of two rows or more. */
-static void keep_largest(kl_arena *arena, kl_partition *partition, uint32_t rows, uint32_t most) {
-    float *sizes = KL_ZEROS(arena, float, partition->parts);
-    uint32_t *renumbered = KL_NEW(arena, uint32_t, partition->parts);
-    for (uint32_t row = 0; !arena->failed && row < rows; row++)
-        sizes[partition->part_of[row]]++;
-    const uint32_t *order = kl_order_descending(arena, sizes, partition->parts);
-    if (arena->failed)
-        return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < partition->parts; i++)
-        renumbered[order[i]] = sizes[order[i]] > 1 && kept < most ? kept++ : KL_NONE;
-    for (uint32_t row = 0; row < rows; row++)
-        partition->part_of[row] = renumbered[partition->part_of[row]];
-    partition->parts = kept;
-}
-
-kl_partition kl_topics_by_linking(const kl_job *job, const kl_space *space) {
+kl_partition kl_topics_by_linking(const kl_job *job, const kl_matrix *matrix) {
     kl_arena *arena = job->arena;
-    uint32_t rows = space->matrix.rows;
+    uint32_t rows = matrix->rows;
     kl_partition partition = {.part_of = KL_NEW(arena, uint32_t, rows)};
     kl_mark mark = kl_arena_mark(arena);
     kl_dense cosines = kl_dense_new(arena, rows, rows);
-    float mean = find_cosines(arena, space, &cosines);
+    float mean = find_cosines(job, matrix, &cosines);
     const kl_join *joins =
         arena->failed ? NULL : kl_link(arena, rows, KL_AVERAGE_LINK, copy_row, &cosines);
     if (!joins)
         return partition;
-    uint32_t count = kl_joins_reaching(joins, rows, 0.16F + 0.3F * mean);
+    uint32_t count = kl_joins_reaching(
+        joins, rows, (0.16F + 0.3F * mean) * sqrtf((float)job->settings->automatic.resolution));
     partition.parts = kl_cut(arena, joins, rows, count, partition.part_of);
-    keep_largest(arena, &partition, rows, job->wanted ? job->wanted : rows);
     kl_arena_release(arena, mark);
     return partition;
 }

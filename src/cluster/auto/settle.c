@@ -133,9 +133,12 @@ kl_matrix kl_final_members(const kl_job *job, const kl_matrix *matrix, kl_partit
         uint32_t own = partition.part_of[row];
         kl_cell *cells = kl_matrix_next_row(&homes);
         compare(&all, row);
-        bool belongs = own != KL_NONE &&
-                       (pinned[row] || each(&all, DOTS)[own] > 0.3F * each(&all, TYPICAL)[own] *
-                                                                   (each(&all, SIZES)[own] - 1));
+        bool belongs =
+            own != KL_NONE &&
+            (pinned[row] ||
+             each(&all, DOTS)[own] >
+                 (float)(job->settings->assign_all ? 0 : job->settings->automatic.fringe) *
+                     each(&all, TYPICAL)[own] * (each(&all, SIZES)[own] - 1));
         cells[0] = (kl_cell){own, 1};
         cells[belongs] = (kl_cell){belongs ? second_home(&all, row) : KL_NONE, 1};
         kl_matrix_end_row(&homes, belongs + (cells[belongs].index != KL_NONE));

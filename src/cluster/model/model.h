@@ -1,0 +1,36 @@
+/* Saved clusters. docs/models.md specifies the file. */
+#ifndef KL_MODEL_H
+#define KL_MODEL_H
+
+#include "cluster/job.h"
+
+#define KL_MODEL_MAGIC "KLYNGEMD"
+
+enum { KL_MODEL_VERSION = 1, KL_MODEL_MAGIC_SIZE = 8, KL_MODEL_DEPTH = 16 };
+
+/* Part of the format: new documents must be weighed as the centroids were. */
+static inline kl_recipe kl_model_recipe(void) {
+    return (kl_recipe){KL_LOG_TF_ROOT_IDF, .supporting = 0.3F, .query = 0.01F, .hint = 0.5F};
+}
+
+typedef struct {
+    kl_group shown;  /* its labels, words and score */
+    uint32_t parent; /* an earlier node, or KL_NONE */
+    float least;     /* the cosine that a new member needs */
+    float core;      /* the cosine of strength 1 */
+} kl_model_node;
+
+struct klynge_model {
+    kl_arena arena;
+    kl_settings settings; /* of which the text options are set */
+    kl_strings lexemes;
+    float *weights; /* by lexeme */
+    float unknown_weight;
+    uint32_t node_count;
+    kl_model_node *nodes;
+    kl_matrix by_lexeme; /* the nodes' centroids, transposed */
+    uint64_t *hashes;    /* of the texts that the model was made from, ascending */
+    kl_matrix homes;     /* for each of those, its nodes and strengths */
+};
+
+#endif
