@@ -33,7 +33,8 @@ static bool set_parameters(const job *self, const kl_set *set, const kl_setting 
 static bool find_clusters(const job *self, const kl_set *set, klynge_result **result,
                           kl_error *error) {
     klynge_context *context = self->call->context;
-    klynge_status status = klynge_run(context, result);
+    klynge_status status =
+        self->model ? klynge_assign(context, self->model, result) : klynge_run(context, result);
     if (status != KLYNGE_OK && (self->batch || set->settings.count) && set->place.source)
         return kl_fail_at(error, KLYNGE_BAD_INPUT, set->place, "%s", klynge_message(context));
     return check(self, status, error);
@@ -48,8 +49,10 @@ static bool save_dendrogram(const char *path, const klynge_result *result, kl_er
 }
 
 static bool save_files(const job *self, const klynge_result *result, kl_error *error) {
+    const char *model = kl_option_value(self->call, "save-model");
     const char *dendrogram = kl_option_value(self->call, "dendrogram");
-    return (!dendrogram || save_dendrogram(dendrogram, result, error));
+    return (!model || check(self, klynge_save_model(self->call->context, result, model), error)) &&
+           (!dendrogram || save_dendrogram(dendrogram, result, error));
 }
 
 static void write_answer(job *self, const kl_answer *answer) {
@@ -153,8 +156,17 @@ static bool run_cluster(const kl_call *call, kl_error *error) {
            check_file_option(call, "dendrogram", error) && run(call, NULL, error);
 }
 
+static bool run_assign(const kl_call *call, kl_error *error) {
+    klynge_model *model = NULL;
+    klynge_status status = klynge_load_model(call->context, call->arguments[0], &model);
+    bool done = check(&(job){.call = call}, status, error) && run(call, model, error);
+    klynge_model_free(model);
+    return done;
+}
+
 /* klynge assign takes all but the first two. */
 static const kl_option options[] = {
+    {"save-model", "FILE", "save the clusters for `klynge assign`"},
     {"dendrogram", "FILE", "save agglomerative's merges as SciPy's linkage matrix"},
     {"format", "text|json|csv", "how the answer is written (default text)"},
     {"batch", NULL, "read one request a line, and print its JSON answer at once"},
@@ -169,4 +181,15 @@ const kl_command kl_cluster_command = {
     .options = options,
     .reads_documents = true,
     .run = run_cluster,
+};
+
+const kl_command kl_assign_command = {
+    .name = "assign",
+    .usage = "MODEL SOURCE...",
+    .summary = "Places new documents in the topics of a saved model.",
+    .options = options + 2,
+    .reads_documents = true,
+    .leading_arguments = 1,
+    .parameters = "assign-all|threads",
+    .run = run_assign,
 };
