@@ -91,8 +91,11 @@ static bool answer_set(job *self, const kl_set *set, kl_error *error) {
         note_if_blank(self, set, &fields);
     bool answered = found && save_files(self, result, error);
     if (answered)
-        write_answer(self, &(kl_answer){result, set, &fields,
-                                        kl_option_value(self->call, "timings") != NULL, ms});
+        write_answer(self, &(kl_answer){.result = result,
+                                        .set = set,
+                                        .fields = &fields,
+                                        .timed = kl_option_value(self->call, "timings") != NULL,
+                                        .ms = ms});
     klynge_result_free(result);
     kl_fields_free(&fields);
     return answered;

@@ -15,6 +15,13 @@ bool kl_next_value(kl_cells *cells, uint32_t field, klynge_text *value) {
     return false;
 }
 
+void kl_span_fields(kl_cells cells, kl_cells *spans) {
+    for (; cells.at != cells.end; cells.at++) {
+        kl_cells *span = &spans[cells.at->field];
+        *span = (kl_cells){span->at == span->end ? cells.at : span->at, cells.at + 1};
+    }
+}
+
 uint32_t kl_set_find_field(const kl_set *set, klynge_text name) {
     uint32_t found = kl_strings_find(&set->fields, name);
     for (uint32_t field = 0; found == KL_NONE && field < kl_strings_count(&set->fields); field++)

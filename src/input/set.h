@@ -55,6 +55,9 @@ static inline kl_cells kl_set_cells(const kl_set *set, size_t record) {
  *     for (kl_cells cells = kl_set_cells(set, record); kl_next_value(&cells, field, &value);) */
 bool kl_next_value(kl_cells *cells, uint32_t field, klynge_text *value);
 
+/* Stretches spans[field], which is empty before, from the field's first cell to its last. */
+void kl_span_fields(kl_cells cells, kl_cells *spans);
+
 /* The field of that name, if need be in another case; KL_NONE if there is none. */
 uint32_t kl_set_find_field(const kl_set *set, klynge_text name);
 

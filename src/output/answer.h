@@ -11,6 +11,8 @@ typedef struct {
     const kl_fields *fields;
     bool timed;
     double ms;
+    bool with_documents; /* in JSON, as they were read: all that the page needs */
+    const char *query;   /* goes with the documents; may be NULL */
 } kl_answer;
 
 /* A tree of labels and sizes, with a few titles under each leaf. */
@@ -18,6 +20,9 @@ void kl_write_text(kl_buffer *out, const kl_answer *answer);
 
 /* One line. */
 void kl_write_json(kl_buffer *out, const kl_answer *answer);
+
+/* The members "query", "fields" and "documents" of that line, each after a comma. */
+void kl_put_documents(kl_buffer *out, const kl_answer *answer);
 
 /* The records in their order, with their topics in added columns. */
 void kl_write_csv(kl_buffer *out, const kl_answer *answer);

@@ -134,10 +134,7 @@ static void put_record(writer *self, size_t record) {
         kl_put_string(self->out, ",");
         self->cell.count = 0;
     }
-    for (kl_cells cells = kl_set_cells(set, record); cells.at != cells.end; cells.at++) {
-        kl_cells *span = &self->spans[cells.at->field];
-        *span = (kl_cells){span->at == span->end ? cells.at : span->at, cells.at + 1};
-    }
+    kl_span_fields(kl_set_cells(set, record), self->spans);
     for (uint32_t field = 0; field < kl_strings_count(&set->fields); field++) {
         klynge_text value;
         while (kl_next_value(&self->spans[field], field, &value))

@@ -63,6 +63,8 @@ void kl_write_json(kl_buffer *out, const kl_answer *answer) {
     put_positions(out, result->unassigned, result->unassigned_count);
     if (kl_has_ids(answer->set, answer->fields))
         put_ids(out, answer);
+    if (answer->with_documents)
+        kl_put_documents(out, answer);
     if (answer->timed)
         kl_put_format(out, ",\"ms\":%.4f", answer->ms);
     kl_put_string(out, "}\n");
