@@ -55,8 +55,10 @@ static branch joins_among(const kl_job *job, const tree *whole, kl_vector member
 
 /* Average link stops where clusters are no closer than the rows are in general. */
 static float cut_by_mean(const kl_job *job, const kl_level *level, const tree *whole) {
+    static const float ABOVE_MEAN = 1.1F;
+    static const float MARGIN = 0.005F;
     static const float ALWAYS_CLOSE = 0.3F;
-    float cut = 1.1F * mean_cosine(job, &whole->matrix, level->parent->members) + 0.005F;
+    float cut = ABOVE_MEAN * mean_cosine(job, &whole->matrix, level->parent->members) + MARGIN;
     return level->above ? cut : KL_MIN(cut, ALWAYS_CLOSE);
 }
 

@@ -107,6 +107,7 @@ static kl_candidate unite_bases(const kl_job *job, const kl_base *bases, kl_vect
                                 kl_accumulator *strengths) {
     kl_candidate united = {.phrases = KL_NEW(job->arena, const kl_phrase *, parts.size),
                            .phrase_count = parts.size};
+    static const float COUNTED_AGAIN = 0.3F;
     float total = 0;
     for (uint32_t i = 0; united.phrases && i < parts.size; i++) {
         const kl_base *base = &bases[parts.cells[i].index];
@@ -115,7 +116,7 @@ static kl_candidate unite_bases(const kl_job *job, const kl_base *bases, kl_vect
         kl_accumulate_vector(strengths, base->members, base->score);
         /* A row counts fully once, for the best phrase that it has. */
         float novel = (float)(strengths->count - before) / (float)base->members.size;
-        total += base->score * (novel + 0.3F * (1 - novel));
+        total += base->score * (novel + COUNTED_AGAIN * (1 - novel));
     }
     united.score = total;
     kl_cell *cells = KL_NEW(job->arena, kl_cell, strengths->count);

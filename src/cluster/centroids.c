@@ -58,9 +58,10 @@ static float grade(kl_vector members, const kl_matrix *matrix, const float *sum)
     for (uint32_t i = 0; i < members.size; i++) {
         float dot = kl_dot(kl_row(matrix, members.cells[i].index), sum);
         members.cells[i].value = KL_MAX(dot, FAINTEST);
-        total += dot;
+        float length = kl_length(kl_row(matrix, members.cells[i].index));
+        total += dot - length * length;
     }
-    return (float)sqrt(fmax(total - members.size, FAINTEST)) * powf(members.size, 0);
+    return (float)sqrt(fmax(total, FAINTEST));
 }
 
 bool kl_groups_from_sets(const kl_job *job, const kl_level *level, const kl_matrix *sets,

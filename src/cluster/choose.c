@@ -64,11 +64,11 @@ static race start_race(const kl_job *job, const kl_candidate *candidates, uint32
 
 /* A cluster that adds no rows is shown only to reach a count that the user asked for. */
 static float gain(const race *run, uint32_t index, bool filling) {
+    static const float LEAST_NOVEL = 0.2F;
+    static const float LAST_RESORT = 1e-3F;
     float size = (float)run->candidates[index].members.size;
     float novel = 1 - (float)shared_with(run, index, run->shown) / size;
-    if (novel < 0.2F)
-        return filling ? run->worth[index] * 1e-3F : 0;
-    return run->worth[index] * (0.0F + (1 - 0.0F) * novel);
+    return run->worth[index] * (novel >= LEAST_NOVEL ? novel : filling ? LAST_RESORT : 0);
 }
 
 /* KL_NONE when none gains anything. */

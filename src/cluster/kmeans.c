@@ -4,10 +4,12 @@
 #include "cluster/bisect.h"
 #include "cluster/centroids.h"
 
+enum { MOST_TERMS_A_ROW = 96, MOST_RESTARTS = 8, MOST_RESTARTS_A_SPLIT = 2 };
+
 static kl_matrix weigh(const kl_job *job) {
     kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting, .supporting = 0.3F,
                         .hint = 0.5F, .most_columns = kl_columns_for_parts(job->wanted),
-                        .most_terms = 96};
+                        .most_terms = MOST_TERMS_A_ROW};
     return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
 }
 
@@ -35,11 +37,12 @@ bool kl_kmeans(kl_job *job, const kl_level *top) {
     kl_matrix matrix = weigh(job);
     if (!kl_job_step(job, "grouping", 0))
         return false;
-    kl_effort effort = effort_of(job, 8);
+    kl_effort effort = effort_of(job, MOST_RESTARTS);
     if (count_of(job))
         return make_groups(job, top, &matrix,
                            kl_spherical(job->arena, &matrix, count_of(job), effort));
-    kl_partition partition = kl_bisect(job->arena, &matrix, 0, effort_of(job, 3));
+    kl_partition partition =
+        kl_bisect(job->arena, &matrix, 0, effort_of(job, MOST_RESTARTS_A_SPLIT));
     kl_spherical_improve(job->arena, &matrix, &partition, effort.passes);
     return make_groups(job, top, &matrix, partition);
 }
@@ -48,5 +51,6 @@ bool kl_bisecting(kl_job *job, const kl_level *top) {
     kl_matrix matrix = weigh(job);
     return kl_job_step(job, "grouping", 0) &&
            make_groups(job, top, &matrix,
-                       kl_bisect(job->arena, &matrix, count_of(job), effort_of(job, 3)));
+                       kl_bisect(job->arena, &matrix, count_of(job),
+                                 effort_of(job, MOST_RESTARTS_A_SPLIT)));
 }

@@ -85,6 +85,8 @@ static const char *write_out(const kl_job *job, spelling written) {
         if ((size_t)(end - text) > length && !strcmp(end - length, possessives[i]))
             *(end - length) = '\0';
     }
+    if (text && end - text > 2 && end[-2] == '.' && end[-1] >= 'A' && end[-1] <= 'Z')
+        stpcpy(end, "."); /* the last dot of "U.S." was read as a gap */
     return text;
 }
 
@@ -97,6 +99,21 @@ static bool holds_term(const kl_label *label, uint32_t term) {
     for (uint32_t i = 0; i < label->length; i++)
         if (label->terms[i] == term)
             return true;
+    return false;
+}
+
+/* The term itself, or one that a stemmer missed: "Israel" and "Israeli". */
+static bool holds_relative(const kl_corpus *corpus, const kl_label *label, uint32_t term) {
+    enum { SHORTEST_ROOT = 1 + 4 }; /* after the lexeme's kind */
+    klynge_text word = kl_strings_get(&corpus->lexicon->lexemes, corpus->lexemes[term]);
+    for (uint32_t i = 0; i < label->length; i++) {
+        klynge_text other =
+            kl_strings_get(&corpus->lexicon->lexemes, corpus->lexemes[label->terms[i]]);
+        size_t shorter = KL_MIN(word.length, other.length);
+        if (label->terms[i] == term ||
+            (shorter >= SHORTEST_ROOT && !memcmp(word.bytes, other.bytes, shorter)))
+            return true;
+    }
     return false;
 }
 
@@ -119,7 +136,7 @@ static uint64_t new_meaning(const kl_corpus *corpus, const kl_level *level, cons
             holds_term(&(kl_label){.terms = label->terms, .length = i}, term))
             continue;
         for (uint32_t own = 0; own < group->label_count; own++)
-            if (holds_term(&group->labels[own], term))
+            if (holds_relative(corpus, &group->labels[own], term))
                 return 0;
         meaning += kl_mix(term + 1);
     }
@@ -145,6 +162,15 @@ static uint64_t hash_spelling(const kl_corpus *corpus, spelling written) {
     return hash;
 }
 
+/* A row may have been taken for another language than the main one, and rightly or not, its readers
+ * know the main one's stop words. */
+static bool is_usual_stop_word(const kl_corpus *corpus, uint32_t term, kl_token token) {
+    uint32_t form = kl_token_number(token);
+    return corpus->kinds[term] == KL_WORD &&
+           corpus->lexicon->facts.items[form].stop_in & kl_only(corpus->rows.main_language) &&
+           !kl_elision_length(kl_strings_get(&corpus->lexicon->forms, form));
+}
+
 bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
                     const kl_phrase *phrase, const uint64_t *rows) {
     const kl_corpus *corpus = job->corpus;
@@ -154,7 +180,10 @@ bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
         return false;
     spelling written = usual_spelling(corpus, phrase, rows);
     label.spelling = hash_spelling(corpus, written);
-    if (!written.count || taken_by_sibling(level, &label))
+    uint32_t last = label.length - 1;
+    if (!written.count || taken_by_sibling(level, &label) ||
+        is_usual_stop_word(corpus, label.terms[0], written.tokens[0]) ||
+        is_usual_stop_word(corpus, label.terms[last], written.tokens[last]))
         return false;
     label.text = write_out(job, written);
     if (!label.text || kl_is_banned(job->bans, label.text))

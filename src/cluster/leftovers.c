@@ -4,7 +4,7 @@
 #include "cluster/centroids.h"
 #include "cluster/label.h"
 
-enum { MOST_GROUPS_OF_COPIES = 10 };
+enum { MOST_GROUPS_OF_COPIES = 10, DOCUMENTS_FOR_ONE_MORE_COPY = 500 };
 
 static bool has_topical_word(const kl_corpus *corpus, uint32_t row) {
     for (uint32_t place = corpus->starts[row]; place < corpus->starts[row + 1]; place++)
@@ -31,7 +31,9 @@ bool kl_group_copies(const kl_job *job, const kl_level *top) {
     for (uint32_t i = 0; i < root->child_count; i++)
         groups[i] = root->children[i];
     root->children = groups;
-    for (uint32_t i = 0; i < left.size && copies[order[i]] > 1 && root->child_count < most; i++) {
+    uint32_t fewest = 2 + corpus->rows.count / DOCUMENTS_FOR_ONE_MORE_COPY;
+    for (uint32_t i = 0;
+         i < left.size && copies[order[i]] >= (float)fewest && root->child_count < most; i++) {
         kl_group group = {.members = {&left.cells[order[i]], 1}};
         if (has_topical_word(corpus, left.cells[order[i]].index) &&
             kl_label_from_text(job, top, &group))

@@ -1,10 +1,14 @@
 /* Lingo (Osiński and Weiss, 2005): labels first, documents after. Each base vector of the matrix
  * takes the closest phrase, and the rows that hold most of that phrase's words are its cluster. */
+#include <math.h>
+
 #include "cluster/bases.h"
 #include "cluster/label.h"
 #include "matrix/factor.h"
 
 enum { SVD_ITERATIONS = 2, MOST_TERMS_A_ROW = 100 };
+
+static const float MERGING_OVERLAP = 0.6F;
 
 typedef struct {
     kl_phrases phrases;
@@ -14,7 +18,9 @@ typedef struct {
 } concept_space;
 
 static float label_fit(const kl_corpus *corpus, const kl_phrase *phrase) {
-    return kl_readability(corpus, phrase) * (phrase->length > 1 ? 1.1F : 1);
+    static const float SEVERAL_WORDS = 1.3F;
+    return kl_readability(corpus, phrase) *
+           (phrase->length > 1 ? SEVERAL_WORDS * sqrtf(sqrtf(kl_stability(corpus, phrase))) : 1);
 }
 
 static void list_candidates(concept_space *space, const kl_job *job, const float *term_weights) {
@@ -43,7 +49,8 @@ static bool make_space(concept_space *space, const kl_job *job) {
     const kl_corpus *corpus = job->corpus;
     if (!kl_find_label_phrases(job, &space->phrases))
         return false;
-    kl_recipe recipe = {(int)KL_LOG_TF_ROOT_IDF, .hint = 0.5F, .most_terms = MOST_TERMS_A_ROW};
+    kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.3F, .hint = 0.5F,
+                        .most_terms = MOST_TERMS_A_ROW};
     kl_columns columns = kl_find_columns(job->arena, corpus, recipe);
     space->matrix = kl_weigh(job->arena, corpus, recipe, &columns, job->threads);
     space->turned = kl_transpose(job->arena, &space->matrix);
@@ -51,12 +58,14 @@ static bool make_space(concept_space *space, const kl_job *job) {
     return kl_job_step(job, "factoring", 0);
 }
 
-/* For each base vector, the closest candidate that no earlier one took; KL_NONE if there is none.
+/* Each base vector in turn takes the closest candidate that is left, KL_NONE if there is none. They
+ * go round twice: a word that two vectors share is the closest to neither, and may name them both.
  */
 static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
-                               const kl_dense *by_term, uint32_t rank) {
+                               const kl_factors *factors, uint32_t wanted) {
+    const kl_dense *by_term = &factors->by_column;
     uint32_t count = space->labels.rows;
-    kl_cell *closest = KL_NEW(job->arena, kl_cell, rank);
+    kl_cell *closest = KL_NEW(job->arena, kl_cell, wanted);
     kl_mark mark = kl_arena_mark(job->arena);
     kl_dense cosines = kl_dense_new(job->arena, count, by_term->columns);
     float *fits = KL_NEW(job->arena, float, count);
@@ -65,14 +74,15 @@ static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
     kl_sparse_times_dense(&space->labels, by_term, &cosines, job->threads);
     for (uint32_t i = 0; i < count; i++)
         fits[i] = label_fit(job->corpus, &space->phrases.items[space->candidates[i]]);
-    for (uint32_t c = 0; c < rank; c++) {
+    for (uint32_t turn = 0; turn < wanted; turn++) {
+        uint32_t c = turn % factors->rank;
         kl_cell best = {KL_NONE, 0};
         for (uint32_t i = 0; i < count; i++)
             if (fits[i] * kl_dense_row(&cosines, i)[c] > best.value)
                 best = (kl_cell){i, fits[i] * kl_dense_row(&cosines, i)[c]};
         if (best.index != KL_NONE)
             fits[best.index] = 0;
-        closest[c] = best;
+        closest[turn] = best;
     }
     kl_arena_release(job->arena, mark);
     return closest;
@@ -101,8 +111,8 @@ static float cosine(kl_vector a, kl_vector b) {
 }
 
 static bool has_better_twin(const kl_job *job, const concept_space *space, const kl_cell *labels,
-                            uint32_t rank, uint32_t own) {
-    for (uint32_t other = 0; other < rank; other++)
+                            uint32_t count, uint32_t own) {
+    for (uint32_t other = 0; other < count; other++)
         if (labels[other].value > labels[own].value &&
             cosine(kl_row(&space->labels, labels[own].index),
                    kl_row(&space->labels, labels[other].index)) >
@@ -145,18 +155,20 @@ bool kl_lingo(kl_job *job, const kl_level *top) {
     kl_factors factors = find_base_vectors(job, &space);
     if (!kl_job_step(job, "assigning", 0))
         return false;
-    const kl_cell *labels = closest_labels(job, &space, &factors.by_column, factors.rank);
+    uint32_t label_count = 2 * factors.rank;
+    const kl_cell *labels = closest_labels(job, &space, &factors, label_count);
     uint32_t rows = job->corpus->rows.count;
     assigner with = {kl_accumulator_new(job->arena, rows), KL_ZEROS(job->arena, float, rows)};
-    kl_base *bases = KL_NEW(job->arena, kl_base, factors.rank);
+    kl_base *bases = KL_NEW(job->arena, kl_base, label_count);
     uint32_t count = 0;
-    for (uint32_t c = 0; kl_job_ok(job) && c < factors.rank; c++) {
-        if (labels[c].index == KL_NONE || has_better_twin(job, &space, labels, factors.rank, c))
+    for (uint32_t c = 0; kl_job_ok(job) && c < label_count; c++) {
+        if (labels[c].index == KL_NONE || has_better_twin(job, &space, labels, label_count, c))
             continue;
         kl_vector members = assign_rows(job, &space, kl_row(&space.labels, labels[c].index), &with);
-        bases[count] = (kl_base){&space.phrases.items[space.candidates[labels[c].index]], members,
-                                 labels[c].value * (float)members.size};
+        const kl_phrase *phrase = &space.phrases.items[space.candidates[labels[c].index]];
+        bases[count] = (kl_base){
+            phrase, members, labels[c].value * sqrtf(kl_insistence(phrase)) * (float)members.size};
         count += members.size > 1;
     }
-    return kl_merge_bases(job, top, bases, count, (kl_merge_rule){.overlap = 0.6F});
+    return kl_merge_bases(job, top, bases, count, (kl_merge_rule){.overlap = MERGING_OVERLAP});
 }

@@ -69,8 +69,12 @@ static void consider(shortlist *list, candidate added) {
 
 /* A phrase of several words is rarer than any of them and says more. */
 static float appeal(const kl_corpus *corpus, const kl_phrase *phrase) {
-    float readability = kl_readability(corpus, phrase);
-    return readability * (phrase->topical_words > 1 ? 1.6F : phrase->length > 1 ? 1.2F : 1);
+    static const float SEVERAL_TOPICAL_WORDS = 2.8F;
+    static const float SEVERAL_WORDS = 1.4F;
+    float bonus = phrase->topical_words > 1 ? SEVERAL_TOPICAL_WORDS
+                  : phrase->length > 1      ? SEVERAL_WORDS
+                                            : 1;
+    return kl_readability(corpus, phrase) * sqrtf(kl_insistence(phrase)) * bonus;
 }
 
 static void fill_shortlists(const kl_job *job, const kl_phrases *phrases, const sample *drawn,
@@ -96,8 +100,7 @@ static void fill_shortlists(const kl_job *job, const kl_phrases *phrases, const 
             float inside = covered[i].value * drawn->sizes[set];
             float precision = fminf(inside / everywhere, 1);
             if (set < groups && inside > fminf(1.5F, drawn->sizes[set] - 0.5F))
-                consider(&lists[set], (candidate){p, worth * powf(covered[i].value, 0.7F) *
-                                                         powf(precision, 1.0F)});
+                consider(&lists[set], (candidate){p, worth * covered[i].value * sqrtf(precision)});
         }
     }
 }

@@ -15,7 +15,7 @@ typedef enum {
     KL_AGGLOMERATIVE
 } kl_algorithm_name;
 
-enum { KL_SCORE_BY_LENGTH, KL_SCORE_BY_IDF };
+enum { KL_SCORE_BALANCED, KL_SCORE_BY_LENGTH, KL_SCORE_BY_IDF };
 enum { KL_NMF, KL_SVD };
 enum { KL_COUNT_BY_ELBOW, KL_COUNT_BY_ROOT };
 typedef enum { KL_AVERAGE_LINK, KL_COMPLETE_LINK, KL_SINGLE_LINK } kl_linkage;

@@ -9,16 +9,6 @@
 
 enum { MOST_KEY_PHRASES = 6000, SVD_ITERATIONS = 3 };
 
-/* Mutual information as the paper has it, with the phrase's rarest word for its parts: words that
- * meet by chance have next to none. */
-static float stability(const kl_corpus *corpus, const kl_phrase *phrase) {
-    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
-    uint32_t rarest = 0;
-    for (uint32_t i = 0; i < phrase->length; i++)
-        rarest = KL_MAX(rarest, terms[i]);
-    return (float)phrase->frequency / (float)corpus->frequencies[rarest];
-}
-
 static float length_factor(const kl_phrase *phrase) {
     return 1 + 0.3F * log2f(phrase->topical_words);
 }
@@ -29,7 +19,7 @@ static uint32_t pick_key_phrases(const kl_job *job, const kl_phrases *phrases, u
     float *significance = KL_NEW(job->arena, float, phrases->count);
     for (uint32_t i = 0; significance && i < phrases->count; i++) {
         const kl_phrase *phrase = &phrases->items[i];
-        significance[i] = stability(job->corpus, phrase) < LEAST_STABILITY
+        significance[i] = kl_stability(job->corpus, phrase) < LEAST_STABILITY
                               ? 0
                               : (float)phrase->frequency * length_factor(phrase) *
                                     kl_readability(job->corpus, phrase);
@@ -129,7 +119,7 @@ static uint32_t find_bases(const kl_job *job, const concept_space *space, kl_bas
             phrase,
             members_of(job, &grades, i, kl_row(&space->by_phrase, names[i].index), &members),
             (float)phrase->frequency * length_factor(phrase) * kl_readability(job->corpus, phrase) *
-                powf(names[i].value, 0.5F)};
+                kl_insistence(phrase) * sqrtf(names[i].value)};
     }
     return count;
 }
@@ -142,7 +132,7 @@ bool kl_shoc(kl_job *job, const kl_level *top) {
     weigh_phrases(job, &space, space.keys ? pick_key_phrases(job, &space.phrases, space.keys) : 0);
     if (!kl_job_step(job, "factoring", 0))
         return false;
-    space.svd = kl_svd(job->arena, &space.by_row, &space.by_phrase, 1 * kl_useful_count(job),
+    space.svd = kl_svd(job->arena, &space.by_row, &space.by_phrase, kl_useful_count(job),
                        SVD_ITERATIONS, job->threads);
     kl_base *bases = KL_NEW(job->arena, kl_base, 2 * (size_t)space.svd.rank);
     if (!kl_job_step(job, "grading", 0))

@@ -10,7 +10,12 @@
 #include "base/forest.h"
 #include "matrix/dense.h"
 
-enum { ROWS_FOR_ONE_MOVE = 100, LEAST_CELLS_FOR_THREADS = 20000, MOST_SPARE_PARTS = 128 };
+enum {
+    PASSES_BEFORE_MERGING = 4,
+    ROWS_FOR_ONE_MOVE = 100,
+    LEAST_CELLS_FOR_THREADS = 20000,
+    MOST_SPARE_PARTS = 128
+};
 
 typedef struct {
     const kl_matrix *matrix;
@@ -117,7 +122,7 @@ static void load(state *at, uint32_t parts) {
 
 static double converge(const state *at, uint32_t first, uint32_t passes) {
     for (uint32_t done = 0; done < passes; done++)
-        if (pass(at, first) <= at->matrix->rows / (uint32_t)ROWS_FOR_ONE_MOVE)
+        if (pass(at, first) <= at->matrix->rows / ROWS_FOR_ONE_MOVE)
             break;
     double objective = 0;
     for (uint32_t part = 0; part < at->sums.columns; part++)
@@ -137,7 +142,7 @@ void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition
     kl_arena_release(arena, mark);
 }
 
-/* Of the first `parts`, the pair whose merging shortens the sums least. */
+/* Of the parts that are not merged yet, the pair whose merging shortens the sums least. */
 static void cheapest_pair(const kl_dense *gram, const uint32_t *parents, uint32_t pair[2]) {
     float least = INFINITY;
     for (uint32_t a = 0; a < gram->rows; a++) {
@@ -190,7 +195,7 @@ static double run_once(state *at, uint32_t seeds, uint32_t parts, uint32_t resta
             at->part_of[row] = part++;
     load(at, seeds);
     if (seeds > parts) {
-        converge(at, row, KL_MIN(passes, 5));
+        converge(at, row, KL_MIN(passes, PASSES_BEFORE_MERGING));
         merge_down(at, parts);
     }
     return converge(at, row, passes);
@@ -206,7 +211,7 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
     int threads = !arena->failed && kl_cell_count(matrix) > LEAST_CELLS_FOR_THREADS
                       ? KL_MIN(effort.threads, (int)effort.restarts)
                       : 1;
-    uint32_t seeds = KL_MIN(filled, parts > MOST_SPARE_PARTS ? parts : (uint32_t)(1.6 * parts) + 2);
+    uint32_t seeds = KL_MIN(filled, parts > MOST_SPARE_PARTS ? parts : parts + parts / 2 + 2);
     state *states = KL_NEW(arena, state, (size_t)threads);
     for (int i = 0; states && i < threads; i++)
         states[i] = new_state(arena, matrix, seeds);

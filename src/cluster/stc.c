@@ -9,35 +9,54 @@
 enum { MOST_BASES = 10000, LONGEST_REWARDED = 6, FEWEST_ROWS_WITH_COMMON_WORDS = 10 };
 
 /* Thesis 8.2, where the size of a phrase is the number of its words that score. */
-static float phrase_factor(const kl_corpus *corpus, const kl_phrase *phrase, const float *idf) {
-    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+static float thesis_factor(const kl_phrase *phrase, float rarity) {
     float size = phrase->topical_words;
-    float rarity = 0;
-    for (uint32_t i = 0; idf && i < phrase->length; i++)
-        rarity += idf[terms[i]];
     float unscored = 0.001F * ((float)phrase->length - size);
     if (size == 1)
-        return 0.3F + rarity / 10 + unscored + (phrase->length > 1 ? 0 : 0);
+        return 0.3F + rarity / 10 + unscored;
     if (size <= LONGEST_REWARDED)
         return 1.75F + size / 2 + rarity / (size * 10) + unscored;
     return 4.75F + rarity * LONGEST_REWARDED / (size * 10) + unscored;
 }
 
-static float *score_phrases(const kl_job *job, const kl_phrases *phrases) {
+/* The thesis's schemes put two rows with a sentence in common above twenty that share their topic's
+ * word. Here the first row counts for nothing, since any phrase has one, and a word counts for more
+ * in a short row. In a long one it is likely to be there in passing. */
+static float balanced_score(const kl_phrase *phrase, float rarity, float row_length) {
+    static const float SNIPPET_LENGTH = 50;
+    static const float WITH_FURTHER_WORDS = 0.5F;
+    float word =
+        (fminf(SNIPPET_LENGTH / row_length, 1) + (phrase->length > 1 ? WITH_FURTHER_WORDS : 0)) *
+        kl_insistence(phrase) * (0.5F + rarity / 5);
+    return (float)(phrase->frequency - 1) *
+           (phrase->topical_words == 1 ? word : thesis_factor(phrase, rarity));
+}
+
+static float score_phrase(const kl_job *job, const kl_phrase *phrase, const float *idf) {
     const kl_corpus *corpus = job->corpus;
+    int scoring = job->settings->stc.scoring;
+    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+    float rarity = 0;
+    for (uint32_t i = 0; scoring != KL_SCORE_BY_LENGTH && i < phrase->length; i++)
+        rarity += idf[terms[i]];
+    float row_length = (float)corpus->starts[corpus->rows.count] / (float)corpus->rows.count;
+    return kl_readability(corpus, phrase) *
+           (scoring == KL_SCORE_BALANCED
+                ? balanced_score(phrase, rarity, row_length)
+                : (float)phrase->frequency * thesis_factor(phrase, rarity));
+}
+
+static float *score_phrases(const kl_job *job, const kl_phrases *phrases) {
+    enum { LEAST_PHRASES_A_THREAD = 5000 };
     const float *idf =
-        job->settings->stc.scoring == KL_SCORE_BY_IDF
-            ? kl_find_columns(job->arena, corpus, (kl_recipe){.weighting = KL_SMART}).weights
-            : NULL;
+        kl_find_columns(job->arena, job->corpus, (kl_recipe){.weighting = KL_SMART}).weights;
     float *scores = KL_NEW(job->arena, float, phrases->count);
     if (job->arena->failed)
         return NULL;
-#pragma omp parallel for num_threads(kl_threads_for(job->threads, phrases->count, 5000))
-    for (uint32_t i = 0; i < phrases->count; i++) {
-        const kl_phrase *phrase = &phrases->items[i];
-        scores[i] = ((float)phrase->frequency - 0) * phrase_factor(corpus, phrase, idf) *
-                    kl_readability(corpus, phrase);
-    }
+#pragma omp parallel for num_threads(                                                              \
+    kl_threads_for(job->threads, phrases->count, LEAST_PHRASES_A_THREAD))
+    for (uint32_t i = 0; i < phrases->count; i++)
+        scores[i] = score_phrase(job, &phrases->items[i], idf);
     return scores;
 }
 
@@ -48,8 +67,7 @@ static uint32_t pick_best(const kl_job *job, const kl_phrases *phrases, const fl
     const uint32_t *order = kl_order_descending(job->arena, scores, phrases->count);
     uint32_t count = 0;
     for (uint32_t i = 0; order && i < phrases->count && count < most; i++)
-        if (scores[order[i]] > threshold && scores[order[i]] > 0 &&
-            kl_can_label(job, &phrases->items[order[i]]))
+        if (scores[order[i]] > threshold && kl_can_label(job, &phrases->items[order[i]]))
             picked[count++] = order[i];
     return count;
 }

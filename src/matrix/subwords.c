@@ -2,16 +2,14 @@
 
 #include <unicode/utf8.h>
 
-enum { PREFIX_LETTERS = 4, FIRST_IDEOGRAPH = 0x3400, LAST_IDEOGRAPH = 0x9FFF };
+enum { PREFIX_LETTERS = KL_MOST_SUBWORDS, FIRST_IDEOGRAPH = 0x3400, LAST_IDEOGRAPH = 0x9FFF };
 
 /* Writes a key for each subword of a stem; none is 0. */
 static uint32_t keys_of(klynge_text stem, uint64_t *keys) {
     uint64_t prefix = 0;
     uint32_t letters = 0;
     uint32_t ideographs = 0;
-    for (int32_t at = 0; at < (int32_t)stem.length &&
-                         letters + ideographs < (uint32_t)PREFIX_LETTERS &&
-                         ideographs < KL_MOST_SUBWORDS;) {
+    for (int32_t at = 0; at < (int32_t)stem.length && letters + ideographs < PREFIX_LETTERS;) {
         UChar32 code = 0;
         U8_NEXT(stem.bytes, at, (int32_t)stem.length, code);
         if (code < 'a')
@@ -23,7 +21,7 @@ static uint32_t keys_of(klynge_text stem, uint64_t *keys) {
             letters++;
         }
     }
-    if (letters < (uint32_t)PREFIX_LETTERS)
+    if (letters < PREFIX_LETTERS)
         return ideographs;
     keys[0] = prefix;
     return 1;

@@ -67,4 +67,20 @@ static inline const uint32_t *kl_phrase_terms(const kl_corpus *corpus, const kl_
     return corpus->items + phrase->occurrences[0].place;
 }
 
+/* From 0 to 1, how firmly the words belong together: the share of the rows with the rarest word
+ * that have the whole phrase. It stands in for the mutual information of Zhang and Dong. */
+static inline float kl_stability(const kl_corpus *corpus, const kl_phrase *phrase) {
+    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+    uint32_t rarest = 0;
+    for (uint32_t i = 0; i < phrase->length; i++)
+        rarest = KL_MAX(rarest, terms[i]);
+    return (float)phrase->frequency / (float)corpus->frequencies[rarest];
+}
+
+/* A text repeats the words of its topic, and uses others once. About 1 for a usual topic word. */
+static inline float kl_insistence(const kl_phrase *phrase) {
+    float repeats = (float)phrase->occurrence_count / (float)phrase->frequency - 1;
+    return 0.4F + 1.5F * KL_MIN(repeats, 2);
+}
+
 #endif

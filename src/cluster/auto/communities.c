@@ -5,6 +5,10 @@
 
 enum { MOST_PASSES = 10, NODES_FOR_ONE_MOVE = 100 };
 
+/* Modularity alone lets a large community swallow a small one over a few edges. No node joins a
+ * community that has less than this share of its degree. */
+static const double LEAST_TIE = 0.03;
+
 typedef struct {
     const kl_matrix *graph;
     uint32_t *community_of;
@@ -28,7 +32,7 @@ static bool move_node(mover *move, uint32_t node) {
     kl_vector ties = kl_drain(&move->ties, move->cells);
     for (uint32_t i = 0; i < ties.size; i++) {
         double gain = ties.cells[i].value - cost * move->volumes[ties.cells[i].index];
-        if (gain > most && ties.cells[i].value >= 0 * move->degrees[node]) {
+        if (gain > most && ties.cells[i].value >= LEAST_TIE * move->degrees[node]) {
             best = ties.cells[i].index;
             most = gain;
         }

@@ -7,6 +7,13 @@
 #include "matrix/dense.h"
 #include "matrix/neighbours.h"
 
+static const float BORROWED = 1.5F; /* from a neighbour, times its cosine */
+static const float ONE_SIDED = 0.6F;
+
+/* Two groups join above this cosine, which rises where all rows are alike. */
+static const float LEAST_COSINE = 0.155F;
+static const float SHARE_OF_MEAN = 0.4F;
+
 static bool lists(kl_vector neighbours, uint32_t row) {
     bool found = false;
     for (uint32_t i = 0; i < neighbours.size; i++)
@@ -24,8 +31,8 @@ static kl_matrix blend_of(const kl_job *job, const kl_matrix *graph) {
         kl_cell *cells = kl_matrix_next_row(&blend);
         for (uint32_t i = 0; i < near.size; i++) {
             bool mutual = lists(kl_row(graph, near.cells[i].index), row);
-            cells[i] =
-                (kl_cell){near.cells[i].index, near.cells[i].value * 1.5F * (mutual ? 1 : 0.6F)};
+            cells[i] = (kl_cell){near.cells[i].index,
+                                 near.cells[i].value * BORROWED * (mutual ? 1 : ONE_SIDED)};
         }
         cells[near.size] = (kl_cell){row, 1};
         kl_matrix_end_row(&blend, near.size + 1);
@@ -75,7 +82,7 @@ static float find_cosines(const kl_job *job, const kl_matrix *matrix, const kl_d
         return 0;
     for (uint32_t row = 0; row < rows; row++) {
         kl_add_product(kl_dense_row(cosines, row), kl_row(matrix, row), &turned);
-        kl_dense_row(cosines, row)[row] = 0.6F;
+        kl_dense_row(cosines, row)[row] = 1; /* with the words that no other row has */
     }
     kl_sparse_times_dense(&blend, cosines, &half, 1);
     transpose_in_place(&half);
@@ -100,8 +107,9 @@ kl_partition kl_topics_by_linking(const kl_job *job, const kl_matrix *matrix) {
         arena->failed ? NULL : kl_link(arena, rows, KL_AVERAGE_LINK, copy_row, &cosines);
     if (!joins)
         return partition;
-    uint32_t count = kl_joins_reaching(
-        joins, rows, (0.16F + 0.3F * mean) * sqrtf((float)job->settings->automatic.resolution));
+    uint32_t count = kl_joins_reaching(joins, rows,
+                                       (LEAST_COSINE + SHARE_OF_MEAN * mean) *
+                                           sqrtf((float)job->settings->automatic.resolution));
     partition.parts = kl_cut(arena, joins, rows, count, partition.part_of);
     kl_arena_release(arena, mark);
     return partition;

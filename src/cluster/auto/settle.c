@@ -20,6 +20,11 @@ enum {
     PART_ROWS
 };
 
+static const float LEAST_PULL = 0.1F;
+static const float LEAST_SUPPORT = 0.28F; /* a member's dot products with the others, added up */
+static const float SHARE_OF_FIRST = 0.6F;
+static const float SHARE_OF_TYPICAL = 0.7F;
+
 static float *each(const parts *all, int row) {
     return kl_dense_row(&all->by_part, (uint32_t)row);
 }
@@ -79,7 +84,7 @@ void kl_move_to_closest(const kl_job *job, const kl_matrix *matrix, kl_partition
     for (uint32_t row = 0; row < matrix->rows; row++) {
         uint32_t own = partition.part_of[row];
         float square = compare(&all, row);
-        kl_cell best = {KL_NONE, 0.1F};
+        kl_cell best = {KL_NONE, LEAST_PULL};
         for (uint32_t part = 0; part < partition.parts; part++) {
             float pull = part != own ? pulls[part]
                                      : pull_of(each(&all, SIZES)[own] - 1,
@@ -106,16 +111,22 @@ static float dot_apart(const parts *all, uint32_t row, uint32_t part) {
     return dot;
 }
 
+/* A few rows with a word in common are chance; it takes more rows or more words to be a topic. */
+static bool is_topic(const parts *all, uint32_t part) {
+    return each(all, TYPICAL)[part] * (each(all, SIZES)[part] - 1) >= LEAST_SUPPORT;
+}
+
 /* A second part must fit the row well by its own standard, and nearly as well as the first. */
 static uint32_t second_home(const parts *all, uint32_t row) {
     uint32_t own = all->partition.part_of[row];
     const float *sizes = each(all, SIZES);
     const float *dots = each(all, DOTS);
     float at_home = dots[own] / fmaxf(sizes[own] - 1, 1);
-    kl_cell best = {KL_NONE, 0.6F * at_home};
+    kl_cell best = {KL_NONE, SHARE_OF_FIRST * at_home};
     for (uint32_t part = 0; part < all->partition.parts; part++) {
-        float least = fmaxf(best.value, 0.6F * each(all, TYPICAL)[part]);
-        if (part == own || sizes[part] < 2 || dots[part] <= least * sizes[part])
+        float least = fmaxf(best.value, SHARE_OF_TYPICAL * each(all, TYPICAL)[part]);
+        if (part == own || sizes[part] < 2 || !is_topic(all, part) ||
+            dots[part] <= least * sizes[part])
             continue;
         float dot = dot_apart(all, row, part);
         best = dot > least ? (kl_cell){part, dot} : best;
@@ -134,7 +145,7 @@ kl_matrix kl_final_members(const kl_job *job, const kl_matrix *matrix, kl_partit
         kl_cell *cells = kl_matrix_next_row(&homes);
         compare(&all, row);
         bool belongs =
-            own != KL_NONE &&
+            own != KL_NONE && (job->wanted || is_topic(&all, own)) &&
             (pinned[row] ||
              each(&all, DOTS)[own] >
                  (float)(job->settings->assign_all ? 0 : job->settings->automatic.fringe) *

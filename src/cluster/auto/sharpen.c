@@ -10,7 +10,7 @@
 #include "cluster/auto/auto.h"
 #include "matrix/dense.h"
 
-enum { MOST_ROUNDS = 12, ROWS_FOR_ONE_MOVE = 500, LEAST_CELLS_A_THREAD = 20000 };
+enum { MOST_ROUNDS = 10, ROWS_FOR_ONE_MOVE = 500, LEAST_CELLS_A_THREAD = 20000 };
 
 typedef struct {
     const kl_matrix *matrix;
@@ -24,7 +24,13 @@ typedef struct {
     kl_dense scratch;  /* a row for each thread */
 } mixture;
 
-enum { SHARES, SCALES, PRIORS, PART_ROWS };
+enum { SHARES, SCALES, PART_ROWS };
+
+static const float SMOOTHING =
+    0.25F; /* occurrences of each word that a part of mean size is given */
+static const float IMAGINED_ROWS = 4;
+static const float LEAST_CONFIDENCE = 0.3F;
+static const float CONFIDENCE_A_LEAD = 3;
 
 /* Within 1e-4, in arithmetic that vectorises and is the same on every machine. */
 KL_INLINE float quick_log(float value) {
@@ -64,7 +70,6 @@ static void count_words(const mixture *model, float smoothing) {
     for (uint32_t part = 0; part < model->by_part.stride; part++) {
         shares[part] = (float)(shares[part] / total) + 1e-9F;
         kl_dense_row(&model->by_part, SCALES)[part] = 1 / (shares[part] * (float)parts * smoothing);
-        kl_dense_row(&model->by_part, PRIORS)[part] = 0.0F * quick_log(shares[part]);
     }
 }
 
@@ -76,7 +81,7 @@ KL_VECTORISED static void weigh_column(const mixture *model, uint32_t column) {
     const float *scales = kl_dense_row(&model->by_part, SCALES);
     float *restrict evidence = kl_dense_row(&model->evidence, column);
     size_t stride = model->counts.stride;
-    float imagined = 4 * model->units[column];
+    float imagined = IMAGINED_ROWS * model->units[column];
     float whole = 1 / (kl_sum_lanes(counts, stride) + imagined);
 #pragma omp simd
     for (size_t part = 0; part < stride; part++) {
@@ -113,12 +118,12 @@ KL_VECTORISED static kl_cell judge_row(const mixture *model, uint32_t row, float
     kl_cell best = {own, -INFINITY};
     float second = -INFINITY;
     for (uint32_t part = 0; part < model->partition.parts; part++) {
-        float score = scores[part] + weight * kl_dense_row(&model->by_part, PRIORS)[part];
+        float score = scores[part];
         second = KL_MAX(second, KL_MIN(score, best.value));
         best = score > best.value ? (kl_cell){part, score} : best;
     }
-    float lead = fminf((best.value - second) / weight * 4, 100);
-    return (kl_cell){best.index, (0.3F + lead) / (1 + lead)};
+    float lead = fminf((best.value - second) / weight * CONFIDENCE_A_LEAD, 100);
+    return (kl_cell){best.index, (LEAST_CONFIDENCE + lead) / (1 + lead)};
 }
 
 static uint32_t move_rows(const mixture *model, const bool *pinned, int threads) {
@@ -174,7 +179,7 @@ void kl_sharpen(const kl_job *job, const kl_matrix *matrix, kl_partition partiti
     const bool *pinned = kl_pin_rows(job, matrix, partition);
     if (arena->failed || !partition.parts)
         return;
-    float smoothing = 0.25F * find_units(arena, &model);
+    float smoothing = SMOOTHING * find_units(arena, &model);
     for (uint32_t row = 0; row < matrix->rows; row++)
         model.confidence[row] = 1;
     for (int round = 0;
