@@ -156,6 +156,127 @@ void klynge_model_free(klynge_model *model);
 klynge_status klynge_assign(klynge_context *context, const klynge_model *model,
                             klynge_result **result);
 
+/* ---- Searching an index ---- */
+
+/* A folder of documents, open for reading. Any number of threads may search one index at once, each
+ * with a context of its own, and each search sees the newest commit. */
+typedef struct klynge_index klynge_index;
+
+klynge_status klynge_open_index(klynge_context *context, const char *path, klynge_index **index);
+void klynge_index_free(klynge_index *index);
+
+/* From `start` up to but not including `end`. */
+typedef struct {
+    uint32_t start, end;
+} klynge_span;
+
+typedef enum { KLYNGE_BM25, KLYNGE_COSINE } klynge_ranking;
+
+typedef struct {
+    uint32_t top;            /* the most hits */
+    uint32_t snippet_length; /* in code points; 0 for no snippets */
+    klynge_ranking ranking;
+    bool any_word; /* one of the words is enough */
+} klynge_search_options;
+
+#define KLYNGE_SEARCH_DEFAULTS                                                                     \
+    { 500, 320, KLYNGE_BM25, false }
+
+typedef struct {
+    klynge_text id, url, title;    /* the last two may be empty */
+    klynge_text snippet;           /* one line of plain, valid UTF-8 */
+    const klynge_span *highlights; /* code points of the snippet; ascending and apart */
+    size_t highlight_count;
+    double score;
+} klynge_hit;
+
+/* Keeps alive all that it points to, and outlives its context and its index. */
+typedef struct {
+    const klynge_hit *hits; /* best first */
+    size_t count;
+    size_t total; /* documents that match */
+} klynge_hits;
+
+/* The query holds words, "phrases", OR, NOT and brackets; one with nothing to look for is
+ * KLYNGE_BAD_INPUT. The parameters stemmer, wordnet-synonyms and language say which forms of a word
+ * match. `options` may be NULL for the defaults. `*hits` is NULL after a failure. */
+klynge_status klynge_search(klynge_context *context, klynge_index *index, klynge_text query,
+                            const klynge_search_options *options, klynge_hits **hits);
+void klynge_hits_free(klynge_hits *hits);
+
+typedef enum {
+    KLYNGE_SNIPPETS,
+    KLYNGE_PARAGRAPHS, /* those of 40 words or more, of which 60% are in the dictionary */
+    KLYNGE_MAIN_TEXT,  /* all that was searched */
+    KLYNGE_FULL_TEXT
+} klynge_hit_text;
+
+/* Makes the hits the context's documents, with the fields "title", "text" and "url", and the words
+ * searched for its parameter "query". klynge_run() then clusters them. */
+klynge_status klynge_use_hits(klynge_context *context, const klynge_hits *hits,
+                              klynge_hit_text text);
+
+typedef struct {
+    klynge_text word; /* case-folded, not stemmed */
+    uint32_t documents;
+    double idf; /* ln((1 + all documents) / documents) */
+} klynge_term;
+
+typedef struct {
+    const klynge_term *terms; /* the most common first, then in byte order */
+    size_t count;
+    size_t document_count;
+} klynge_terms;
+
+/* The words that are in more than `share` of the documents; 0 lists all. */
+klynge_status klynge_list_terms(klynge_context *context, klynge_index *index, double share,
+                                klynge_terms **terms);
+void klynge_terms_free(klynge_terms *terms);
+
+/* Reads all of the index against its checksums. A search checks only what it reads. */
+klynge_status klynge_check_index(klynge_context *context, klynge_index *index);
+
+/* ---- Writing an index ---- */
+
+/* Nothing that a writer does shows before its commit, or survives without it. It reports through
+ * its context, which must outlive it. */
+typedef struct klynge_writer klynge_writer;
+
+/* Makes the index if `path` is absent or an empty folder. Refuses any other folder that is not an
+ * index, and an index that has a writer. The parameter language, unless auto, becomes the index's.
+ */
+klynge_status klynge_open_writer(klynge_context *context, const char *path, klynge_writer **writer);
+void klynge_writer_free(klynge_writer *writer);
+
+typedef struct {
+    klynge_text id;           /* not empty */
+    klynge_text url, title;   /* may be empty */
+    klynge_text text;         /* an empty line ends a paragraph, and no phrase spans two */
+    const klynge_span *links; /* bytes of `text` that are link text; ascending and apart */
+    size_t link_count;
+    klynge_text rest; /* kept but not searched, such as the menus around a page's main text */
+} klynge_document;
+
+typedef enum {
+    KLYNGE_ADDED,
+    KLYNGE_REPLACED,
+    KLYNGE_UNCHANGED,
+    KLYNGE_ID_REPEATED /* another text has come with this id since the last commit; both are kept */
+} klynge_change;
+
+/* Adds a document in place of the committed ones with its id. `change` may be NULL. A document that
+ * is refused as KLYNGE_BAD_INPUT or KLYNGE_TOO_LARGE changes nothing; after any other failure the
+ * writer can only be freed. */
+klynge_status klynge_put(klynge_writer *writer, const klynge_document *document,
+                         klynge_change *change);
+
+/* `deleted`, which may be NULL, gets the number of documents that had the id. */
+klynge_status klynge_delete(klynge_writer *writer, klynge_text id, size_t *deleted);
+
+/* Makes all changes durable and visible at once. Small segments are merged on the way; with
+ * `merge_all` all are, which also takes the text of deleted documents off the disk. */
+klynge_status klynge_commit(klynge_writer *writer, bool merge_all);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,8 +11,9 @@ typedef struct {
     const kl_fields *fields;
     bool timed;
     double ms;
-    bool with_documents; /* in JSON, as they were read: all that the page needs */
-    const char *query;   /* goes with the documents; may be NULL */
+    bool with_documents;     /* in JSON, as they were read: all that the page needs */
+    const char *query;       /* goes with the documents; may be NULL */
+    const klynge_hits *hits; /* of a search, one for each record; else NULL */
 } kl_answer;
 
 /* A tree of labels and sizes, with a few titles under each leaf. */
