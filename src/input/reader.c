@@ -24,6 +24,12 @@ bool kl_read_set(const kl_reader *reader, char *const *paths, size_t count, kl_s
     return read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths, count);
 }
 
+bool kl_read_bytes(const kl_reader *reader, const char *name, klynge_text bytes, kl_set *set,
+                   kl_error *error) {
+    kl_source source = {.reader = reader, .set = set, .bytes = &bytes, .error = error};
+    return kl_read_file(&source, name);
+}
+
 bool kl_read_sets(const kl_reader *reader, char *const *paths, size_t count, kl_sets *sets,
                   kl_error *error) {
     kl_set loose = {0};

@@ -31,6 +31,10 @@ __attribute__((format(printf, 2, 3))) void kl_note(const kl_reader *reader, cons
 bool kl_read_set(const kl_reader *reader, char *const *paths, size_t count, kl_set *set,
                  kl_error *error);
 
+/* Reads `bytes` as a file called `name` would be read, but for gzip. No file is opened. */
+bool kl_read_bytes(const kl_reader *reader, const char *name, klynge_text bytes, kl_set *set,
+                   kl_error *error);
+
 /* Makes one set of each request, and a last one of the other documents if there are any. */
 bool kl_read_sets(const kl_reader *reader, char *const *paths, size_t count, kl_sets *sets,
                   kl_error *error);

@@ -106,8 +106,11 @@ static bool read_by_extension(kl_source *source, klynge_text extension) {
 
 bool kl_read_file(kl_source *source, const char *path) {
     kl_stream *stream = &source->stream;
-    bool read = kl_stream_open(stream, path, source->reader->charset, source->error) &&
-                read_by_extension(source, extension_of(path));
+    const char *charset = source->reader->charset;
+    bool read =
+        (source->bytes ? kl_stream_open_bytes(stream, path, *source->bytes, charset, source->error)
+                       : kl_stream_open(stream, path, charset, source->error)) &&
+        read_by_extension(source, extension_of(path));
     if (read && stream->detected)
         kl_note(source->reader, "%s: not valid UTF-8, read as %s; --encoding names another",
                 stream->place.source, stream->detected);

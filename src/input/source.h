@@ -10,6 +10,7 @@ typedef struct {
     kl_set *set;
     kl_sets *requests; /* NULL to read a request's documents into `set` too */
     bool in_folder;
+    const klynge_text *bytes; /* read in place of the file, whose path must then not be opened */
     kl_error *error;
     kl_stream stream;
 } kl_source;

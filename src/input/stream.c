@@ -142,6 +142,15 @@ bool kl_stream_open(kl_stream *stream, const char *path, const char *charset, kl
     return !starts_with(unread(stream), gzip_magic) || start_inflating(stream);
 }
 
+bool kl_stream_open_bytes(kl_stream *stream, const char *name, klynge_text bytes,
+                          const char *charset, kl_error *error) {
+    *stream = (kl_stream){
+        .place = {name, 1}, .charset = charset, .error = error, .file = -1, .ended = true};
+    stream->file_size = stream->read_size = bytes.length;
+    kl_put(&stream->held, bytes.bytes, bytes.length);
+    return !stream->held.failed || kl_fail_memory(error);
+}
+
 void kl_stream_close(kl_stream *stream) {
     if (stream->file >= 0)
         close(stream->file);

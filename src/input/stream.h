@@ -31,6 +31,10 @@ typedef struct {
 
 /* "-" is standard input. Close the stream after a failure too. */
 bool kl_stream_open(kl_stream *stream, const char *path, const char *charset, kl_error *error);
+
+/* Copies `bytes`, which are not inflated. No file is opened. */
+bool kl_stream_open_bytes(kl_stream *stream, const char *name, klynge_text bytes,
+                          const char *charset, kl_error *error);
 void kl_stream_close(kl_stream *stream);
 
 /* Shows the next lines, up to the first line feed at or after offset `least`; nothing at the end of
