@@ -35,6 +35,16 @@ const kl_language kl_languages[] = {
     {"sv", "Swedish", "swedish"},
     {"ta", "Tamil", "tamil"},
     {"yi", "Yiddish", "yiddish"},
+    {"hr", "Croatian", "serbian"},
+    {"gl", "Galician", "portuguese"},
+    {"ja", "Japanese", "english"},
+    {"ko", "Korean", "english"},
+    {"th", "Thai", "english"},
+    {"bg", "Bulgarian", NULL},
+    {"cs", "Czech", NULL},
+    {"et", "Estonian", NULL},
+    {"lv", "Latvian", NULL},
+    {"pl", "Polish", NULL},
 };
 
 _Static_assert(KL_COUNT(kl_languages) <= KL_MOST_LANGUAGES, "a language is one bit of a set");

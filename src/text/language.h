@@ -8,7 +8,7 @@ enum { KL_ENGLISH, KL_CHINESE, KL_TURKISH, KL_FRENCH, KL_MOST_LANGUAGES = 64 };
 
 typedef struct {
     const char *code, *name;
-    const char *snowball; /* the name of its stemmer */
+    const char *snowball; /* the name of its stemmer, or NULL */
 } kl_language;
 
 extern const kl_language kl_languages[];

@@ -103,7 +103,7 @@ static void put_stem(kl_buffer *out, kl_stem_rules *rules, const kl_word *word) 
             return;
         }
     }
-    if (stemming.stemmer == KL_NO_STEMMER)
+    if (stemming.stemmer == KL_NO_STEMMER || !kl_languages[rules->language].snowball)
         kl_put(out, word->bytes, word->length);
     else
         put_snowball(out, rules, word);
