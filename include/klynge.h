@@ -51,6 +51,11 @@ const char *klynge_message(const klynge_context *context);
 typedef bool (*klynge_progress)(void *user, const char *stage, double done);
 void klynge_on_progress(klynge_context *context, klynge_progress progress, void *user);
 
+/* Called on the calling thread for the labels that a run considers, where the ban parameters cannot
+ * express a rule. Returning false rules the label out. */
+typedef bool (*klynge_label_filter)(void *user, const char *label);
+void klynge_on_label(klynge_context *context, klynge_label_filter filter, void *user);
+
 /* ---- Parameters ---- */
 
 typedef enum {

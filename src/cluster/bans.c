@@ -23,6 +23,7 @@ struct kl_bans {
     word_list *patterns;
     size_t pattern_count;
     URegularExpression **regexes;
+    kl_label_filter filter;
     kl_error *error;
 };
 
@@ -120,12 +121,14 @@ static void add_patterns(kl_bans *bans, const kl_entries *list, bool exact, kl_a
     }
 }
 
-bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_arena *arena, kl_error *error) {
+bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter,
+                  kl_arena *arena, kl_error *error) {
     *bans = NULL;
-    if (!lists->globs.count && !lists->exact.count && !lists->regexes.count)
+    if (!lists->globs.count && !lists->exact.count && !lists->regexes.count && !filter.allows)
         return true;
-    kl_bans opened = {lists, KL_NEW(arena, word_list, lists->globs.count + lists->exact.count), 0,
-                      KL_ZEROS(arena, URegularExpression *, lists->regexes.count), error};
+    kl_bans opened = {lists,  KL_NEW(arena, word_list, lists->globs.count + lists->exact.count),
+                      0,      KL_ZEROS(arena, URegularExpression *, lists->regexes.count),
+                      filter, error};
     if (arena->failed)
         return kl_fail_memory(error);
     add_patterns(&opened, &lists->globs, false, arena);
@@ -143,9 +146,7 @@ void kl_bans_close(kl_bans *bans) {
         uregex_close(bans->regexes[i]);
 }
 
-bool kl_is_banned(kl_bans *bans, const char *label) {
-    if (!bans)
-        return false;
+static bool is_listed(kl_bans *bans, const char *label) {
     kl_word store[MOST_WORDS];
     word_list words;
     split_words(label, &words, store);
@@ -158,6 +159,11 @@ bool kl_is_banned(kl_bans *bans, const char *label) {
     return false;
 }
 
+bool kl_is_banned(kl_bans *bans, const char *label) {
+    return bans && (is_listed(bans, label) ||
+                    (bans->filter.allows && !bans->filter.allows(bans->filter.user, label)));
+}
+
 void kl_ignore_banned_words(kl_bans *bans, kl_corpus *corpus) {
     for (uint32_t term = 0; bans && term < corpus->shared_count; term++) {
         if (kl_role_of((kl_kind)corpus->kinds[term]) != KL_TOPICAL)
@@ -165,7 +171,7 @@ void kl_ignore_banned_words(kl_bans *bans, kl_corpus *corpus) {
         const char *word = kl_corpus_first_form(corpus, term).bytes;
         char surrounded[KL_LONGEST_WORD + sizeof "_  _"];
         snprintf(surrounded, sizeof surrounded, "_ %s _", word);
-        if (kl_is_banned(bans, word) && kl_is_banned(bans, surrounded))
+        if (is_listed(bans, word) && is_listed(bans, surrounded))
             corpus->kinds[term] = KL_IGNORED;
     }
 }

@@ -10,8 +10,14 @@ typedef struct kl_bans kl_bans;
 bool kl_check_glob(const char *pattern, kl_error *error);
 bool kl_check_regex(const char *pattern, kl_error *error);
 
-/* `*bans` is NULL where the lists are empty. */
-bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_arena *arena, kl_error *error);
+typedef struct {
+    klynge_label_filter allows;
+    void *user;
+} kl_label_filter;
+
+/* `*bans` is NULL where the lists are empty and there is no filter. */
+bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter,
+                  kl_arena *arena, kl_error *error);
 void kl_bans_close(kl_bans *bans);
 
 /* A regular expression that runs away is recorded in the error given to kl_bans_open(). */

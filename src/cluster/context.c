@@ -35,6 +35,10 @@ void klynge_on_progress(klynge_context *context, klynge_progress progress, void 
     context->user = user;
 }
 
+void klynge_on_label(klynge_context *context, klynge_label_filter filter, void *user) {
+    context->filter = (kl_label_filter){filter, user};
+}
+
 klynge_status klynge_set(klynge_context *context, const char *name, const char *value) {
     kl_error_clear(&context->error);
     kl_settings_set(&context->settings, name, value, &context->error);
@@ -80,7 +84,7 @@ bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
     if (!kl_job_step(job, "reading words", 0) ||
         !kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon,
                          &reading->text, job->threads, job->arena, job->error) ||
-        !kl_bans_open(&job->bans, &reading->bans, job->arena, job->error))
+        !kl_bans_open(&job->bans, &reading->bans, context->filter, job->arena, job->error))
         return false;
     kl_ignore_banned_words(job->bans, corpus);
     return kl_job_ok(job);

@@ -12,6 +12,7 @@ struct klynge_context {
     kl_error error;
     klynge_progress progress;
     void *user;
+    kl_label_filter filter;
 };
 
 /* Makes the corpus, with the text options and bans of `reading`. kl_job_end() follows, whatever
