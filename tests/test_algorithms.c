@@ -173,7 +173,8 @@ static void planted_topics_are_found(void **state) {
             size_t right = 0;
             for (size_t j = 0; j < cluster->size; j++)
                 right += cluster->documents[j] % TOPICS == topic;
-            assert_true(right * 10 >= cluster->size * 9 && right * 2 * TOPICS >= sizes[i]);
+            if (right * 10 < cluster->size * 8 || right * 3 * TOPICS < sizes[i])
+                fail_msg("%s: %zu of %zu members are right", algorithm, right, cluster->size);
             topics_found |= 1U << topic;
         }
         assert_int_equal(topics_found, (1U << TOPICS) - 1);

@@ -101,6 +101,26 @@ float kl_select(float *values, uint32_t count, uint32_t rank) {
     }
 }
 
+uint32_t *kl_order_greatest(kl_arena *arena, const float *values, uint32_t count, uint32_t wanted) {
+    if (!wanted || wanted > count / 2)
+        return kl_order_descending(arena, values, count);
+    float *kept = KL_COPY(arena, float, values, count);
+    uint32_t *indices = KL_NEW(arena, uint32_t, count);
+    if (arena->failed)
+        return NULL;
+    float least = kl_select(kept, count, wanted - 1);
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        kept[kept_count] = values[i];
+        indices[kept_count] = i;
+        kept_count += values[i] >= least;
+    }
+    uint32_t *order = kl_order_descending(arena, kept, kept_count);
+    for (uint32_t i = 0; order && i < wanted; i++)
+        order[i] = indices[order[i]];
+    return order;
+}
+
 uint32_t kl_sizes_to_starts(uint32_t *sizes, size_t count) {
     uint32_t total = 0;
     for (size_t i = 0; i < count; i++) {

@@ -11,6 +11,9 @@ uint32_t *kl_order(kl_arena *arena, const uint64_t *keys, uint32_t count);
 /* The indices of `values`, greatest first; equal values keep their order. */
 uint32_t *kl_order_descending(kl_arena *arena, const float *values, uint32_t count);
 
+/* The first `wanted` of that order. */
+uint32_t *kl_order_greatest(kl_arena *arena, const float *values, uint32_t count, uint32_t wanted);
+
 /* The value that would stand at `rank` in descending order. Reorders `values`. */
 float kl_select(float *values, uint32_t count, uint32_t rank);
 

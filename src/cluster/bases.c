@@ -28,46 +28,64 @@ bool kl_can_label(const kl_job *job, const kl_phrase *phrase) {
     return !text || !kl_is_banned(job->bans, text);
 }
 
-/* Bases by falling size, so that each needs comparing with the next few only. */
+/* Bases by falling size, as bit sets in both directions. */
 typedef struct {
+    const kl_base *bases;
     uint32_t count;
     const uint32_t *order;
-    uint32_t *sizes;
-    uint64_t *sets;
-    size_t words;
+    uint64_t *rows_of, *bases_of;
+    size_t row_words, base_words;
 } by_size;
 
 static by_size sort_by_size(const kl_job *job, const kl_base *bases, uint32_t count) {
-    size_t words = kl_bitset_words(job->corpus->rows.count);
-    by_size sorted = {count, NULL, KL_NEW(job->arena, uint32_t, count),
-                      KL_ZEROS(job->arena, uint64_t, count * words), words};
-    float *sizes = KL_NEW(job->arena, float, count);
+    kl_arena *arena = job->arena;
+    uint32_t rows = job->corpus->rows.count;
+    by_size sorted = {bases, count, .row_words = kl_bitset_words(rows),
+                      .base_words = kl_bitset_words(count)};
+    sorted.rows_of = KL_ZEROS(arena, uint64_t, count * sorted.row_words);
+    sorted.bases_of = KL_ZEROS(arena, uint64_t, rows * sorted.base_words);
+    float *sizes = KL_NEW(arena, float, count);
     for (uint32_t i = 0; sizes && i < count; i++)
         sizes[i] = (float)bases[i].members.size;
-    sorted.order = kl_order_descending(job->arena, sizes, count);
-    for (uint32_t i = 0; !job->arena->failed && i < count; i++) {
+    sorted.order = kl_order_descending(arena, sizes, count);
+    for (uint32_t i = 0; !arena->failed && i < count; i++) {
         kl_vector members = bases[sorted.order[i]].members;
-        sorted.sizes[i] = members.size;
-        kl_mark_rows(sorted.sets + i * words, members);
+        kl_mark_rows(sorted.rows_of + i * sorted.row_words, members);
+        for (uint32_t j = 0; j < members.size; j++)
+            kl_bitset_add(sorted.bases_of + members.cells[j].index * sorted.base_words, i);
     }
     return sorted;
 }
 
 /* In a tree, a base well inside another is left to become its child. */
-KL_VECTORISED static void link_overlapping(const by_size *sorted, kl_merge_rule rule, bool nesting,
-                                           uint32_t *parents) {
-    for (uint32_t i = 0; i < sorted->count; i++) {
-        uint32_t larger = sorted->sizes[i];
-        uint32_t too_few = (uint32_t)(rule.overlap * (float)larger);
-        for (uint32_t j = i + 1; j < sorted->count && sorted->sizes[j] > too_few; j++) {
-            uint32_t smaller = sorted->sizes[j];
-            uint32_t shared = kl_bitset_shared(sorted->sets + i * sorted->words,
-                                               sorted->sets + j * sorted->words, sorted->words);
-            if (shared <= too_few || (nesting && kl_nests(shared, smaller, larger)) ||
-                (rule.jaccard &&
-                 (float)shared <= rule.overlap * (float)(larger + smaller - shared)))
-                continue;
-            kl_unite(parents, sorted->order[i], sorted->order[j]);
+static bool should_merge(kl_merge_rule rule, bool nesting, uint32_t shared, uint32_t smaller,
+                         uint32_t larger) {
+    uint32_t whole = rule.jaccard ? larger + smaller - shared : larger;
+    return (float)shared > rule.overlap * (float)whole &&
+           !(nesting && kl_nests(shared, smaller, larger));
+}
+
+/* A base that shares enough of another's rows cannot miss all but `too_few` of them, so only those
+ * met in so many rows are compared. */
+KL_VECTORISED static void link_to_smaller(const by_size *sorted, uint32_t own, kl_merge_rule rule,
+                                          bool nesting, uint32_t *parents) {
+    kl_vector members = sorted->bases[sorted->order[own]].members;
+    uint32_t too_few = (uint32_t)(rule.overlap * (float)members.size);
+    size_t words = sorted->base_words;
+    for (size_t word = own / 64; word < words; word++) {
+        uint64_t met = 0;
+        for (uint32_t i = too_few; i < members.size; i++)
+            met |= sorted->bases_of[members.cells[i].index * words + word];
+        for (met &= word == own / 64 ? ~(uint64_t)1 << own % 64 : UINT64_MAX; met; met &= met - 1) {
+            size_t other = word * 64 + (size_t)__builtin_ctzll(met);
+            uint32_t smaller = sorted->bases[sorted->order[other]].members.size;
+            if (smaller <= too_few)
+                return;
+            uint32_t shared =
+                kl_bitset_shared(sorted->rows_of + own * sorted->row_words,
+                                 sorted->rows_of + other * sorted->row_words, sorted->row_words);
+            if (should_merge(rule, nesting, shared, smaller, members.size))
+                kl_unite(parents, sorted->order[own], sorted->order[other]);
         }
     }
 }
@@ -96,7 +114,8 @@ static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32
     by_size sorted = sort_by_size(job, bases, count);
     if (job->arena->failed)
         return (kl_matrix){0};
-    link_overlapping(&sorted, rule, nesting, parents);
+    for (uint32_t i = 0; i < count; i++)
+        link_to_smaller(&sorted, i, rule, nesting, parents);
     link_permutations(job, bases, count, parents);
     kl_arena_release(job->arena, mark);
     uint32_t components = kl_number_sets(parents, count, component);

@@ -1,6 +1,7 @@
 #include "cluster/choose.h"
 
 #include "base/bitset.h"
+#include "base/sort.h"
 #include "cluster/label.h"
 
 enum { MOST_CHILDREN = 10 };
@@ -14,6 +15,7 @@ typedef struct {
     uint64_t *shown; /* the rows of those taken */
     float *worth;    /* the score, with that of the candidates inside; 0 once out of the race */
     float *bound;    /* of the gain, which only falls as more is shown */
+    const uint32_t *order; /* by worth, so that few gains need to be worked out */
 } race;
 
 KL_VECTORISED static uint32_t shared_with(const race *run, uint32_t index, const uint64_t *set) {
@@ -48,7 +50,8 @@ static race start_race(const kl_job *job, const kl_candidate *candidates, uint32
                 KL_ZEROS(job->arena, uint64_t, count * words),
                 KL_ZEROS(job->arena, uint64_t, words),
                 KL_NEW(job->arena, float, count),
-                KL_NEW(job->arena, float, count)};
+                KL_NEW(job->arena, float, count),
+                NULL};
     if (job->arena->failed)
         return run;
     for (uint32_t i = 0; i < count; i++) {
@@ -59,6 +62,7 @@ static race start_race(const kl_job *job, const kl_candidate *candidates, uint32
         credit_parents(&run);
     for (uint32_t i = 0; i < count; i++)
         run.bound[i] = run.worth[i];
+    run.order = kl_order_descending(job->arena, run.worth, count);
     return run;
 }
 
@@ -73,19 +77,15 @@ static float gain(const race *run, uint32_t index, bool filling) {
 
 /* KL_NONE when none gains anything. */
 static uint32_t next_best(const race *run, bool filling) {
-    for (;;) {
-        uint32_t best = KL_NONE;
-        float most = 0;
-        for (uint32_t i = 0; i < run->count; i++) {
-            best = run->bound[i] > most ? i : best;
-            most = KL_MAX(most, run->bound[i]);
-        }
-        if (best == KL_NONE)
-            return best;
-        run->bound[best] = gain(run, best, filling);
-        if (run->bound[best] >= most)
-            return best;
+    kl_cell best = {KL_NONE, 0};
+    for (uint32_t rank = 0; rank < run->count; rank++) {
+        uint32_t index = run->order[rank];
+        if (run->bound[index] <= best.value)
+            continue;
+        run->bound[index] = gain(run, index, filling);
+        best = run->bound[index] > best.value ? (kl_cell){index, run->bound[index]} : best;
     }
+    return best.index;
 }
 
 /* A parent lists all the rows of its children. */

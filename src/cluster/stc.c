@@ -64,9 +64,10 @@ static uint32_t pick_best(const kl_job *job, const kl_phrases *phrases, const fl
                           uint32_t *picked) {
     double threshold = job->settings->stc.threshold;
     uint32_t most = threshold > 0 ? MOST_BASES : (uint32_t)job->settings->stc.base_clusters;
-    const uint32_t *order = kl_order_descending(job->arena, scores, phrases->count);
+    uint32_t ranked = job->bans ? phrases->count : KL_MIN(most, phrases->count);
+    const uint32_t *order = kl_order_greatest(job->arena, scores, phrases->count, ranked);
     uint32_t count = 0;
-    for (uint32_t i = 0; order && i < phrases->count && count < most; i++)
+    for (uint32_t i = 0; order && i < ranked && count < most; i++)
         if (scores[order[i]] > threshold && kl_can_label(job, &phrases->items[order[i]]))
             picked[count++] = order[i];
     return count;

@@ -24,11 +24,14 @@ typedef struct {
     uint32_t seen_count;
 } part;
 
-static kl_language_set want_lexemes(const kl_corpus *corpus, kl_lexicon *lexicon, const part *own) {
+static kl_language_set want_lexemes(const kl_corpus *corpus, kl_lexicon *lexicon, const part *own,
+                                    int except) {
     kl_language_set with_new_forms = 0;
     for (uint32_t row = own->first_row; row < own->end_row; row++) {
         const kl_token *tokens = kl_corpus_tokens(corpus, row, corpus->starts[row]);
         int language = corpus->rows.languages[row];
+        if (language == except)
+            continue;
         for (uint32_t i = 0, count = corpus->starts[row + 1] - corpus->starts[row]; i < count; i++)
             if (kl_token_is_word(tokens[i]) &&
                 kl_lexicon_want(lexicon, language, kl_token_number(tokens[i])))
@@ -47,9 +50,16 @@ static bool find_lexemes(const kl_corpus *corpus, kl_lexicon *lexicon, const kl_
         if (kl_steering_want(steering, lexicon, language))
             unresolved |= kl_only(language);
     }
+    /* Stemming every new form in the main language is less work than looking for those in use,
+     * unless earlier runs left many behind. */
+    int whole = corpus->rows.main_language;
+    if (lexicon->facts.count - lexicon->all_known[whole] > corpus->starts[corpus->rows.count])
+        whole = -1;
+    else if (kl_lexicon_want_all(lexicon, whole))
+        unresolved |= kl_only(whole);
 #pragma omp parallel for num_threads(part_count) reduction(| : unresolved)
     for (int i = 0; i < part_count; i++)
-        unresolved |= want_lexemes(corpus, lexicon, &parts[i]);
+        unresolved |= want_lexemes(corpus, lexicon, &parts[i], whole);
     for (; unresolved; unresolved &= unresolved - 1)
         if (!kl_lexicon_resolve(lexicon, __builtin_ctzll(unresolved), part_count, arena))
             return false;

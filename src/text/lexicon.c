@@ -12,7 +12,7 @@ enum { LEAST_FORMS_A_THREAD = 2000, PREFETCH_DISTANCE = 8 };
 static void forget_lexemes(kl_lexicon *lexicon) {
     kl_strings_free(&lexicon->lexemes);
     for (int language = 0; language < KL_MOST_LANGUAGES; language++)
-        lexicon->lexeme_of[language].count = 0;
+        lexicon->lexeme_of[language].count = lexicon->all_known[language] = 0;
 }
 
 static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
@@ -60,6 +60,16 @@ bool kl_lexicon_open(kl_lexicon *lexicon, int language) {
     return true;
 }
 
+bool kl_lexicon_want_all(kl_lexicon *lexicon, int language) {
+    size_t *known = &lexicon->all_known[language];
+    size_t count = lexicon->lexeme_of[language].count;
+    while (*known < count && lexicon->lexeme_of[language].items[*known] < KL_WANTED)
+        ++*known;
+    for (size_t form = *known; form < count; form++)
+        kl_lexicon_want(lexicon, language, (uint32_t)form);
+    return *known < count;
+}
+
 /* Spells out the lexemes of `forms` one after another, and notes where each ends. */
 static kl_buffer spell_lexemes(const kl_lexicon *lexicon, int language, const uint32_t *forms,
                                uint32_t count, size_t *ends) {
@@ -99,7 +109,8 @@ bool kl_lexicon_resolve(kl_lexicon *lexicon, int language, int threads, kl_arena
     kl_mark mark = kl_arena_mark(arena);
     uint32_t *wanted = KL_NEW(arena, uint32_t, lexicon->lexeme_of[language].count);
     uint32_t count = 0;
-    for (uint32_t form = 0; wanted && form < lexicon->lexeme_of[language].count; form++)
+    for (uint32_t form = (uint32_t)lexicon->all_known[language];
+         wanted && form < lexicon->lexeme_of[language].count; form++)
         if (lexicon->lexeme_of[language].items[form] == KL_WANTED)
             wanted[count++] = form;
     size_t *ends = KL_NEW(arena, size_t, count);

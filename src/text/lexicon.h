@@ -40,6 +40,7 @@ typedef struct {
     kl_strings forms, lexemes;
     KL_VECTOR(kl_form) facts;
     KL_VECTOR(uint32_t) lexeme_of[KL_MOST_LANGUAGES]; /* by form; or KL_UNSEEN or KL_WANTED */
+    size_t all_known[KL_MOST_LANGUAGES]; /* the first so many forms have their lexemes */
     kl_stemming stemming;
     kl_word_table listed;
     bool listed_loaded;
@@ -60,6 +61,9 @@ static inline bool kl_lexicon_want(kl_lexicon *lexicon, int language, uint32_t f
     __atomic_store_n(lexeme, KL_WANTED, __ATOMIC_RELAXED);
     return true;
 }
+
+/* Asks for every form that lacks a lexeme. True if there is one. */
+bool kl_lexicon_want_all(kl_lexicon *lexicon, int language);
 
 /* Finds the lexemes that were asked for. False when out of memory. */
 bool kl_lexicon_resolve(kl_lexicon *lexicon, int language, int threads, kl_arena *arena);
