@@ -5,7 +5,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a key's length takes its last byte");
 
-enum { FIRST_SLOTS = 64 };
+enum { FIRST_SLOTS = 64, MANY_SLOTS = 1 << 20 };
 
 kl_slot kl_long_key(const kl_strings *table, klynge_text text) {
     return (kl_slot){XXH3_64bits_withSeed(text.bytes, text.length, table->seed), UINT32_MAX, 0};
@@ -22,12 +22,14 @@ static kl_slot key_of(const kl_strings *table, klynge_text text) {
 
 static bool grow_slots(kl_strings *table) {
     size_t old_count = table->slots ? table->mask + 1 : 0;
-    size_t count = KL_MAX(FIRST_SLOTS, 2 * old_count);
+    size_t count = KL_MAX(FIRST_SLOTS, (old_count < MANY_SLOTS ? 4 : 2) * old_count);
     kl_slot *old = table->slots;
-    kl_slot *slots = calloc(count, sizeof *slots);
+    kl_slot *slots = malloc(count * sizeof *slots);
     if (!slots)
         return false;
     kl_prefer_huge_pages(slots, count * sizeof *slots);
+    /* Not calloc: a page that is read before it is written costs two faults. */
+    memset(slots, 0, count * sizeof *slots);
     if (!old)
         table->seed = kl_mix((uintptr_t)slots);
     table->slots = slots;
@@ -48,10 +50,11 @@ uint32_t kl_strings_find(const kl_strings *table, klynge_text text) {
     return table->slots ? kl_probe(table, key_of(table, text), text)->id_after - 1 : KL_NONE;
 }
 
-uint32_t kl_strings_add(kl_strings *table, klynge_text text) {
-    if ((!table->slots || 2 * table->ends.count >= table->mask) && !grow_slots(table))
-        return KL_NONE;
-    kl_slot key = key_of(table, text);
+static bool make_room(kl_strings *table) {
+    return (table->slots && 2 * table->ends.count < table->mask) || grow_slots(table);
+}
+
+KL_INLINE uint32_t add(kl_strings *table, kl_slot key, klynge_text text) {
     kl_slot *slot = kl_probe(table, key, text);
     if (slot->id_after)
         return slot->id_after - 1;
@@ -67,9 +70,12 @@ uint32_t kl_strings_add(kl_strings *table, klynge_text text) {
     return key.id_after - 1;
 }
 
-void kl_strings_prefetch(const kl_strings *table, klynge_text text) {
-    if (table->slots)
-        __builtin_prefetch(&table->slots[kl_home_slot(table, key_of(table, text))]);
+uint32_t kl_strings_add(kl_strings *table, klynge_text text) {
+    return make_room(table) ? add(table, key_of(table, text), text) : KL_NONE;
+}
+
+uint32_t kl_strings_add_padded(kl_strings *table, klynge_text text) {
+    return make_room(table) ? add(table, kl_padded_key(table, text), text) : KL_NONE;
 }
 
 void kl_strings_free(kl_strings *table) {

@@ -81,8 +81,14 @@ uint32_t kl_strings_find(const kl_strings *table, klynge_text text);
 /* The string's id, old or new; KL_NONE when out of memory. */
 uint32_t kl_strings_add(kl_strings *table, klynge_text text);
 
-/* Asks the processor for the slot of a string that will be added soon. */
-void kl_strings_prefetch(const kl_strings *table, klynge_text text);
+/* The same for text that kl_padded_key() accepts. */
+uint32_t kl_strings_add_padded(kl_strings *table, klynge_text text);
+
+/* Asks the processor for the slot of such a text, which will be added soon. */
+KL_INLINE void kl_strings_prefetch(const kl_strings *table, klynge_text text) {
+    if (table->slots)
+        __builtin_prefetch(&table->slots[kl_home_slot(table, kl_padded_key(table, text))]);
+}
 
 void kl_strings_free(kl_strings *table);
 

@@ -8,6 +8,8 @@
 #include "cluster/choose.h"
 #include "cluster/label.h"
 
+enum { LEAST_WORDS_A_THREAD = 1 << 22 };
+
 uint32_t kl_useful_count(const kl_job *job) {
     enum { FEWEST = 15, MOST = 50 };
     uint32_t count = (uint32_t)(1.5 * sqrt(job->corpus->rows.count));
@@ -85,6 +87,7 @@ KL_VECTORISED static void link_to_smaller(const by_size *sorted, uint32_t own, k
                 kl_bitset_shared(sorted->rows_of + own * sorted->row_words,
                                  sorted->rows_of + other * sorted->row_words, sorted->row_words);
             if (should_merge(rule, nesting, shared, smaller, members.size))
+#pragma omp critical(kl_bases)
                 kl_unite(parents, sorted->order[own], sorted->order[other]);
         }
     }
@@ -114,6 +117,9 @@ static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32
     by_size sorted = sort_by_size(job, bases, count);
     if (job->arena->failed)
         return (kl_matrix){0};
+    size_t work = (size_t)count * count * sorted.row_words;
+#pragma omp parallel for schedule(dynamic, 16)                                                     \
+    num_threads(kl_threads_for(job->threads, work, LEAST_WORDS_A_THREAD))
     for (uint32_t i = 0; i < count; i++)
         link_to_smaller(&sorted, i, rule, nesting, parents);
     link_permutations(job, bases, count, parents);

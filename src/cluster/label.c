@@ -4,7 +4,13 @@
 #include "base/sort.h"
 #include "text/stem.h"
 
-enum { MOST_SPELLINGS = 16, ROWS_SEARCHED = 8, ITEMS_SEARCHED = 200, LONGEST_RUN = 4 };
+enum {
+    MOST_SPELLINGS = 16,
+    OCCURRENCES_READ = 500,
+    ROWS_SEARCHED = 8,
+    ITEMS_SEARCHED = 200,
+    LONGEST_RUN = 4
+};
 
 static kl_kind kind_at(const kl_corpus *corpus, const uint32_t *terms, uint32_t i) {
     return (kl_kind)corpus->kinds[terms[i]];
@@ -48,7 +54,8 @@ static spelling usual_spelling(const kl_corpus *corpus, const kl_phrase *phrase,
     spelling seen[MOST_SPELLINGS + 1] = {0};
     uint32_t count = 0;
     uint32_t best = 0;
-    for (uint32_t i = 0; i < phrase->occurrence_count; i++) {
+    uint32_t step = rows ? 1 : 1 + phrase->occurrence_count / OCCURRENCES_READ;
+    for (uint32_t i = 0; i < phrase->occurrence_count; i += step) {
         kl_suffix at = phrase->occurrences[i];
         if (rows && !kl_bitset_has(rows, at.row))
             continue;

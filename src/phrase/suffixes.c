@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-enum { MOST_PARTS = 8 };
+enum { MOST_PARTS = 8, SUFFIXES_A_PAGE = 4096 / sizeof(kl_suffix) };
 
 typedef struct {
     const kl_corpus *corpus;
@@ -108,9 +108,14 @@ bool kl_suffixes_by_first_term(kl_suffixes *suffixes, const kl_corpus *corpus,
 #pragma omp parallel for num_threads(from.parts)
     for (int part = 0; part < from.parts; part++)
         count_part(&from, part, next[part]);
-    suffixes->items = KL_NEW(arena, kl_suffix, share_out(suffixes, next, from.parts));
+    uint32_t count = share_out(suffixes, next, from.parts);
+    suffixes->items = KL_NEW(arena, kl_suffix, count);
     if (!suffixes->items)
         return false;
+        /* Threads that reach a fresh page together would each have the system clear one. */
+#pragma omp parallel for num_threads(from.parts)
+    for (uint32_t i = 0; i < count; i += SUFFIXES_A_PAGE)
+        suffixes->items[i].row = 0;
 #pragma omp parallel for num_threads(from.parts)
     for (int part = 0; part < from.parts; part++)
         place_part(&from, part, next[part]);

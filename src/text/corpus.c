@@ -239,7 +239,7 @@ bool kl_corpus_build(kl_corpus *corpus, kl_documents *documents, kl_documents *n
     if (!term_of)
         return kl_fail_memory(error);
     kl_steering_mark(&steering, corpus, term_of, options);
-    kl_weaken_site_names(corpus, arena);
+    kl_weaken_site_names(corpus, count, arena);
     kl_arena_release(arena, mark);
     return !arena->failed || kl_fail_memory(error);
 }

@@ -5,11 +5,11 @@
 #include "base/sort.h"
 
 enum {
-    BATCH_BYTES = 1 << 20,
+    BATCH_BYTES = 1 << 19,
     LEAST_BYTES_A_THREAD = 64 << 10,
     MOST_DOCUMENT_BYTES = 1 << 28,
     MOST_TOKENS = INT32_MAX,
-    PREFETCH_DISTANCE = 8,
+    PREFETCH_DISTANCE = 16,
 };
 
 /* The first value of a part: parts hold about as many bytes each. */
@@ -47,7 +47,8 @@ static bool number_new_words(kl_strings *forms, kl_tokenizer *tokenizer) {
             kl_new_word soon = words[i + PREFETCH_DISTANCE];
             kl_strings_prefetch(forms, (klynge_text){soon.bytes, soon.length});
         }
-        uint32_t form = kl_strings_add(forms, (klynge_text){words[i].bytes, words[i].length});
+        uint32_t form =
+            kl_strings_add_padded(forms, (klynge_text){words[i].bytes, words[i].length});
         if (form >= KL_MOST_FORMS)
             return false;
         tokenizer->tokens.items[words[i].token_index] |= form;

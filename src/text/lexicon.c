@@ -7,7 +7,7 @@
 #include "text/documents.h"
 #include "text/stem.h"
 
-enum { LEAST_FORMS_A_THREAD = 2000, PREFETCH_DISTANCE = 8 };
+enum { LEAST_FORMS_A_THREAD = 2000, PREFETCH_DISTANCE = 16 };
 
 static void forget_lexemes(kl_lexicon *lexicon) {
     kl_strings_free(&lexicon->lexemes);
@@ -82,6 +82,7 @@ static kl_buffer spell_lexemes(const kl_lexicon *lexicon, int language, const ui
         kl_put_lexeme(&spelled, &rules, kl_strings_get(&lexicon->forms, forms[i]));
         ends[i] = spelled.count;
     }
+    kl_put(&spelled, (char[KL_STRING_PADDING]){0}, KL_STRING_PADDING);
     kl_stem_rules_free(&rules);
     return spelled;
 }
@@ -97,7 +98,7 @@ static bool number_lexemes(kl_lexicon *lexicon, int language, const uint32_t *fo
         if (i + PREFETCH_DISTANCE < count)
             kl_strings_prefetch(&lexicon->lexemes,
                                 spelled_at(spelled, ends, i + PREFETCH_DISTANCE));
-        uint32_t lexeme = kl_strings_add(&lexicon->lexemes, spelled_at(spelled, ends, i));
+        uint32_t lexeme = kl_strings_add_padded(&lexicon->lexemes, spelled_at(spelled, ends, i));
         if (lexeme == KL_NONE)
             return false;
         lexicon->lexeme_of[language].items[forms[i]] = lexeme;

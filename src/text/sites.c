@@ -4,6 +4,7 @@
 
 enum {
     LONGEST_TITLE = 32,
+    LONGEST_URL = 48,
     LONGEST_NAME = 7,
     FEWEST_PAGES = 3,
     HOST_WORDS = 2,
@@ -56,8 +57,10 @@ static page read_page(const kl_corpus *corpus, uint32_t row) {
     page found = {0};
     uint32_t last = corpus->starts[row + 1] - 1;
     for (uint32_t start = corpus->starts[row], end = 0; start < last; start = end) {
-        for (end = start + 1; end < last && !is_value_start(corpus->items[end]);)
-            end++;
+        /* A title or a URL is short, so the middle of a long row is not read. */
+        for (end = start + 1; end < last && !is_value_start(corpus->items[end]); end++)
+            if (end - start == LONGEST_TITLE && last - end > LONGEST_URL)
+                end = last - LONGEST_URL;
         read_value(corpus, row, start, end, &found);
     }
     return found;
@@ -73,9 +76,9 @@ static void add_end(end_list *list, const kl_corpus *corpus, title_end added, ui
 }
 
 /* Without a URL, a bare "Song - Artist" or a leading "Sofa - " may well be the topic. */
-static void list_ends(const kl_corpus *corpus, end_list *list) {
+static void list_ends(const kl_corpus *corpus, const page *pages, end_list *list) {
     for (uint32_t row = 0; row < corpus->rows.count; row++) {
-        page own = read_page(corpus, row);
+        page own = pages[row];
         if (!own.first_mark)
             continue;
         bool bar = kl_token_number(*kl_corpus_tokens(corpus, row, own.last_mark)) == KL_BAR_BREAK;
@@ -90,21 +93,26 @@ static void list_ends(const kl_corpus *corpus, end_list *list) {
 static void count_name(const kl_corpus *corpus, title_end name, uint32_t *rows_as_name) {
     for (uint32_t place = name.start; place < name.end; place++) {
         uint32_t term = corpus->items[place];
+        if (term >= corpus->shared_count || corpus->kinds[term] != KL_WORD)
+            continue;
         uint32_t occurrences = 0;
         for (uint32_t i = corpus->starts[name.row]; i < corpus->starts[name.row + 1]; i++)
             occurrences += corpus->items[i] == term;
-        if (term < corpus->shared_count && occurrences == 1)
-            rows_as_name[term]++;
+        rows_as_name[term] += occurrences == 1;
     }
 }
 
-void kl_weaken_site_names(kl_corpus *corpus, kl_arena *arena) {
+void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena) {
     size_t most = (size_t)corpus->rows.count * MOST_ENDS_A_ROW;
     end_list list = {KL_NEW(arena, title_end, most), KL_NEW(arena, uint64_t, most), 0};
+    page *pages = KL_NEW(arena, page, corpus->rows.count);
     uint32_t *rows_as_name = KL_ZEROS(arena, uint32_t, corpus->shared_count);
     if (arena->failed)
         return;
-    list_ends(corpus, &list);
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t row = 0; row < corpus->rows.count; row++)
+        pages[row] = read_page(corpus, row);
+    list_ends(corpus, pages, &list);
     const uint32_t *order = kl_order(arena, list.keys, list.count);
     for (uint32_t first = 0, end = 0; order && first < list.count; first = end) {
         while (end < list.count && list.keys[order[end]] == list.keys[order[first]])
@@ -113,6 +121,6 @@ void kl_weaken_site_names(kl_corpus *corpus, kl_arena *arena) {
             count_name(corpus, list.ends[order[i]], rows_as_name);
     }
     for (uint32_t term = 0; term < corpus->shared_count; term++)
-        if (corpus->kinds[term] == KL_WORD && 2 * rows_as_name[term] > corpus->frequencies[term])
+        if (2 * rows_as_name[term] > corpus->frequencies[term])
             corpus->kinds[term] = KL_WEAK;
 }

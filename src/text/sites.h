@@ -6,6 +6,6 @@
 
 /* Finds what the titles of one site repeat beyond a dash or a bar, as in "Oak care | Garden Daily".
  * A word that mostly stands nowhere else becomes KL_WEAK. */
-void kl_weaken_site_names(kl_corpus *corpus, kl_arena *arena);
+void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena);
 
 #endif
