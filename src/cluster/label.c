@@ -199,7 +199,7 @@ bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
     return true;
 }
 
-static kl_role role_at(const kl_corpus *corpus, uint32_t place) {
+static kl_word_role role_at(const kl_corpus *corpus, uint32_t place) {
     uint32_t item = corpus->items[place];
     return item < corpus->term_count ? kl_role_of((kl_kind)corpus->kinds[item]) : KL_SEPARATES;
 }

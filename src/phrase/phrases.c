@@ -105,7 +105,7 @@ static void split(sorter *sort, node at) {
 }
 
 /* Returns the most occurrences of any phrase that begins with the node's words, itself included. */
-static uint32_t visit(sorter *sort, node at, kl_role last_role) {
+static uint32_t visit(sorter *sort, node at, kl_word_role last_role) {
     bool ends_well = last_role != KL_CONNECTS;
     at.topical_words += last_role == KL_TOPICAL;
     uint32_t left = ends_well ? left_extension(at) : 0;
@@ -120,7 +120,7 @@ static uint32_t visit(sorter *sort, node at, kl_role last_role) {
         branch next = sort->stack.items[i];
         node child = {at.suffixes + next.next - next.size, next.size, next.frequency,
                       (uint16_t)(at.length + 1), at.topical_words};
-        uint32_t longer = visit(sort, child, (kl_role)sort->suffixes.roles[next.key]);
+        uint32_t longer = visit(sort, child, (kl_word_role)sort->suffixes.roles[next.key]);
         right = KL_MAX(right, longer);
     }
     sort->stack.count = bottom;
@@ -144,7 +144,7 @@ static void visit_terms(sorter *sort, uint32_t first, uint32_t end) {
         for (uint32_t i = 0; i < at.size; i++)
             at.frequency += !i || at.suffixes[i].row != at.suffixes[i - 1].row;
         if (at.frequency >= sort->least_frequency)
-            visit(sort, at, (kl_role)sort->suffixes.roles[term]);
+            visit(sort, at, (kl_word_role)sort->suffixes.roles[term]);
     }
 }
 

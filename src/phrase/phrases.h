@@ -12,9 +12,9 @@
 /* In words, stop words included. A phrase of this length may go on, and is never a label. */
 enum { KL_LONGEST_PHRASE = 9 };
 
-typedef enum { KL_SEPARATES, KL_CONNECTS, KL_SUPPORTS, KL_TOPICAL } kl_role;
+typedef enum { KL_SEPARATES, KL_CONNECTS, KL_SUPPORTS, KL_TOPICAL } kl_word_role;
 
-static inline kl_role kl_role_of(kl_kind kind) {
+static inline kl_word_role kl_role_of(kl_kind kind) {
     switch (kind) {
     case KL_WORD:
     case KL_CHARACTER:

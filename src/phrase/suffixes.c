@@ -60,7 +60,7 @@ static void place_part(const source *from, int part, uint32_t *next) {
 
 static void assign_roles(kl_suffixes *suffixes, const kl_corpus *corpus, kl_phrase_scope scope) {
     for (uint32_t term = 0; term < suffixes->term_count; term++) {
-        kl_role role = kl_role_of((kl_kind)corpus->kinds[term]);
+        kl_word_role role = kl_role_of((kl_kind)corpus->kinds[term]);
         bool common = scope.most_frequency && corpus->frequencies[term] > scope.most_frequency;
         suffixes->roles[term] = (uint8_t)(role == KL_TOPICAL && common ? KL_SUPPORTS : role);
     }

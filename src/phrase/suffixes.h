@@ -9,7 +9,7 @@ typedef struct {
     kl_suffix *items;    /* within a term, by place */
     uint32_t *starts;    /* term_count + 1 */
     uint32_t term_count; /* later terms are too rare to be in a phrase */
-    uint8_t *roles;      /* kl_role by term; one more entry, which separates */
+    uint8_t *roles;      /* kl_word_role by term; one more entry, which separates */
 } kl_suffixes;
 
 bool kl_suffixes_by_first_term(kl_suffixes *suffixes, const kl_corpus *corpus,
