@@ -7,6 +7,7 @@ file(GLOB UNIT_TESTS CONFIGURE_DEPENDS test_*.c)
 add_library(test-support INTERFACE)
 target_sources(test-support INTERFACE ${SUPPORT_SOURCES})
 target_include_directories(test-support INTERFACE ${PROJECT_SOURCE_DIR}/src .)
+target_compile_definitions(test-support INTERFACE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(test-support INTERFACE klynge PkgConfig::CMOCKA)
 
 foreach(path IN LISTS UNIT_TESTS)

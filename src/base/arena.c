@@ -13,12 +13,15 @@ enum {
     FIRST_BLOCK = 16 << 10,
     USUAL_BLOCK = 4 << 20,
     MOST_SPARE = 32 << 20,
-#ifdef __SANITIZE_ADDRESS__
-    GUARD = 16, /* poisoned bytes between pieces, so that an overrun is seen */
-#else
-    GUARD = 0,
-#endif
 };
+
+/* Under AddressSanitizer each piece has a block of its own. An overrun then hits a guard, and a
+ * test that fails each allocation in turn fails each piece. */
+#ifdef __SANITIZE_ADDRESS__
+static const bool SHARED_BLOCKS = false;
+#else
+static const bool SHARED_BLOCKS = true;
+#endif
 
 struct kl_block {
     kl_block *next;
@@ -41,7 +44,7 @@ static kl_block *reuse_block(kl_arena *arena, size_t needed) {
 
 static kl_block *new_block(const kl_arena *arena, size_t needed) {
     size_t usual = arena->current ? KL_MIN(4 * arena->current->size, USUAL_BLOCK) : FIRST_BLOCK;
-    size_t size = KL_MAX(needed, usual);
+    size_t size = SHARED_BLOCKS ? KL_MAX(needed, usual) : needed;
     kl_block *block = malloc(sizeof *block + LINE + size);
     if (!block)
         return NULL;
@@ -49,7 +52,7 @@ static kl_block *new_block(const kl_arena *arena, size_t needed) {
     block->bytes = after + (LINE - (uintptr_t)after % LINE);
     block->size = size;
     kl_prefer_huge_pages(block, size);
-    ASAN_POISON_MEMORY_REGION(block->bytes, size);
+    ASAN_POISON_MEMORY_REGION(block->bytes + size, (size_t)(after + LINE - block->bytes));
     return block;
 }
 
@@ -59,8 +62,8 @@ void *kl_arena_take(kl_arena *arena, size_t count, size_t size) {
         arena->failed = true;
         return NULL;
     }
-    size_t start = kl_round_up(arena->used + GUARD, bytes >= LINE ? LINE : sizeof(double));
-    if (!arena->current || start + bytes > arena->current->size) {
+    size_t start = kl_round_up(arena->used, bytes >= LINE ? LINE : sizeof(double));
+    if (!SHARED_BLOCKS || !arena->current || start + bytes > arena->current->size) {
         kl_block *block = reuse_block(arena, bytes);
         if (!block)
             block = new_block(arena, bytes);
@@ -73,7 +76,6 @@ void *kl_arena_take(kl_arena *arena, size_t count, size_t size) {
         start = 0;
     }
     arena->used = start + bytes;
-    ASAN_UNPOISON_MEMORY_REGION(arena->current->bytes + start, bytes);
     return arena->current->bytes + start;
 }
 
@@ -101,18 +103,15 @@ void kl_arena_release(kl_arena *arena, kl_mark mark) {
     while (arena->current != mark.block) {
         kl_block *block = arena->current;
         arena->current = block->next;
-        if (arena->spare_size + block->size > MOST_SPARE) {
+        if (!SHARED_BLOCKS || arena->spare_size + block->size > MOST_SPARE) {
             free(block);
             continue;
         }
-        ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
         block->next = arena->spare;
         arena->spare = block;
         arena->spare_size += block->size;
     }
     arena->used = mark.used;
-    if (mark.block)
-        ASAN_POISON_MEMORY_REGION(mark.block->bytes + mark.used, mark.block->size - mark.used);
 }
 
 void kl_arena_reset(kl_arena *arena) {

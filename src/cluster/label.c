@@ -23,7 +23,9 @@ static bool is_topical(const kl_corpus *corpus, uint32_t term) {
 float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
     static const float by_length[KL_LONGEST_PHRASE + 1] = {0,     1,     1,    1,    0.9F,
                                                            0.75F, 0.55F, 0.4F, 0.25F};
-    static const float WEAK_END = 0.6F, NUMBER_FIRST = 0.5F, FRAGMENT = 0.9F;
+    static const float WEAK_END = 0.6F;
+    static const float NUMBER_FIRST = 0.5F;
+    static const float FRAGMENT = 0.9F;
     const uint32_t *terms = kl_phrase_terms(corpus, phrase);
     kl_kind first = kind_at(corpus, terms, 0);
     kl_kind last = kind_at(corpus, terms, phrase->length - 1U);
@@ -33,7 +35,7 @@ float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
                   : first == KL_NUMBER ? NUMBER_FIRST
                                        : 1) *
                  (last == KL_WEAK ? WEAK_END : 1);
-    return by_length[phrase->length] * ends *
+    return phrase->weight * by_length[phrase->length] * ends *
            (1 - FRAGMENT * phrase->dependence * phrase->dependence);
 }
 
@@ -208,14 +210,15 @@ static kl_word_role role_at(const kl_corpus *corpus, uint32_t place) {
  * or breaks is likely a name; a piece of one is not. */
 static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *places, kl_phrase *runs,
                           float *scores) {
-    static const float PIECE = 0.7F, FILLER_ONLY = 0.01F;
+    static const float PIECE = 0.7F;
+    static const float FILLER_ONLY = 0.01F;
     uint32_t count = 0;
     uint32_t first = corpus->starts[row] + 1;
     for (uint32_t place = first; place < KL_MIN(corpus->starts[row + 1], first + ITEMS_SEARCHED);
          place++) {
         kl_suffix *at = &places[place - first];
         *at = (kl_suffix){place, row, 0};
-        kl_phrase run = {at, 1, 1, 1, 0, 0};
+        kl_phrase run = {at, 1, 1, .length = 1, .weight = 1};
         for (; run.length <= LONGEST_RUN && role_at(corpus, place + run.length - 1) >= KL_SUPPORTS;
              run.length++) {
             run.topical_words += role_at(corpus, place + run.length - 1) == KL_TOPICAL;

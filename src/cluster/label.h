@@ -4,8 +4,9 @@
 
 #include "cluster/job.h"
 
-/* From 0 to 1, how well a phrase reads as a name, whatever documents it stands for. 0 rules it out.
- * Fragments, filler at either end, and great length all count against it. */
+/* How well a phrase reads as a name, whatever documents it stands for: its fields' weight at best,
+ * and 0 where it is ruled out. Fragments, filler at either end and great length count against it.
+ */
 float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase);
 
 /* The most frequent written form among the occurrences in `rows`, a bit set (NULL for all); NULL if

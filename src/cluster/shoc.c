@@ -49,7 +49,7 @@ static void weigh_phrases(const kl_job *job, concept_space *space, uint32_t coun
         kl_vector holders = kl_row(&counts, key);
         space->appeal[key] = kl_readability(job->corpus, phrase) * (phrase->length > 1 ? 1.2F : 1);
         float weight = sqrtf(logf((float)(rows + 1) / (float)holders.size)) *
-                       length_factor(phrase) * sqrtf(space->appeal[key]);
+                       length_factor(phrase) * sqrtf(space->appeal[key] * phrase->weight);
         for (uint32_t i = 0; i < holders.size; i++)
             holders.cells[i].value = sqrtf(holders.cells[i].value) * weight;
     }

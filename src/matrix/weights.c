@@ -90,7 +90,7 @@ static void count_terms(weigher *part, uint32_t row) {
     float field_weight = 1;
     for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1] - 1; place < end;
          place++) {
-        if ((items[place] & KL_BREAK) == KL_VALUE) {
+        if (kl_begins_value(items[place])) {
             bool url = (items[place + 1] & KL_BREAK) == KL_HINT;
             field_weight =
                 corpus->field_weights[items[place] - KL_VALUE] * (url ? part->recipe.hint : 1);

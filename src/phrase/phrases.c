@@ -132,7 +132,7 @@ static uint32_t visit(sorter *sort, node at, kl_word_role last_role) {
         float dependence = 2 * taken > at.size ? (float)taken / (float)at.size : 0;
         sort->failed |=
             !KL_PUSH(&sort->found, (kl_phrase){at.suffixes, at.size, at.frequency, at.length,
-                                               at.topical_words, dependence});
+                                               at.topical_words, dependence, 1});
     }
     return at.size;
 }
@@ -162,18 +162,46 @@ static sorter *make_sorters(const sorter *model, int threads, kl_arena *arena) {
     return sorters;
 }
 
-static bool join_lists(kl_phrases *phrases, phrase_list *lists, int count, kl_arena *arena) {
+static kl_phrase *join_lists(phrase_list *lists, int count, uint32_t *joined, kl_arena *arena) {
     size_t total = 0;
     for (int i = 0; i < count; i++)
         total += lists[i].count;
     kl_phrase *items = KL_NEW(arena, kl_phrase, total);
-    *phrases = (kl_phrases){items, (uint32_t)total};
+    *joined = 0;
     for (int i = 0; i < count; i++) {
         if (items && lists[i].count)
-            items = mempcpy(items, lists[i].items, lists[i].count * sizeof *items);
+            memcpy(items + *joined, lists[i].items, lists[i].count * sizeof *items);
+        *joined += (uint32_t)lists[i].count;
         free(lists[i].items);
     }
     return items;
+}
+
+static bool weigh_by_field(kl_phrase *phrases, uint32_t count, const kl_corpus *corpus,
+                           kl_arena *arena) {
+    bool all_equal = true;
+    for (size_t field = 0; field < kl_strings_count(&corpus->documents->field_names); field++)
+        all_equal &= corpus->field_weights[field] == 1;
+    if (all_equal)
+        return true;
+    kl_mark mark = kl_arena_mark(arena);
+    float *by_place = KL_NEW(arena, float, corpus->starts[corpus->rows.count]);
+    if (!by_place)
+        return false;
+    float weight = 1;
+    for (uint32_t place = 0; place < corpus->starts[corpus->rows.count]; place++) {
+        uint32_t item = corpus->items[place];
+        by_place[place] = weight =
+            kl_begins_value(item) ? corpus->field_weights[item - KL_VALUE] : weight;
+    }
+    for (kl_phrase *phrase = phrases; phrase < phrases + count; phrase++) {
+        double total = 0;
+        for (uint32_t i = 0; i < phrase->occurrence_count; i++)
+            total += by_place[phrase->occurrences[i].place];
+        phrase->weight = (float)(total / phrase->occurrence_count);
+    }
+    kl_arena_release(arena, mark);
+    return true;
 }
 
 bool kl_phrases_find(kl_phrases *phrases, const kl_corpus *corpus, kl_phrase_scope scope,
@@ -200,5 +228,7 @@ bool kl_phrases_find(kl_phrases *phrases, const kl_corpus *corpus, kl_phrase_sco
         lists[chunk] = sort.found;
         failed = failed || sort.failed;
     }
-    return join_lists(phrases, lists, chunks, arena) && !failed;
+    kl_phrase *found = join_lists(lists, chunks, &phrases->count, arena);
+    phrases->items = found;
+    return found && !failed && weigh_by_field(found, phrases->count, corpus, arena);
 }

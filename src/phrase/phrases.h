@@ -44,6 +44,7 @@ typedef struct {
     /* The share of the occurrences that one longer phrase takes, where it is most of them: near 1
      * for a fragment such as "York", and 0 for a phrase that stands by itself. */
     float dependence;
+    float weight; /* the mean weight of the fields in which it occurs */
 } kl_phrase;
 
 typedef struct {

@@ -10,6 +10,10 @@
 #define KL_VALUE 0x80000000U
 #define KL_BREAK 0xC0000000U
 
+static inline bool kl_begins_value(uint32_t item) {
+    return (item & KL_BREAK) == KL_VALUE;
+}
+
 /* Terms are the lexemes that occur, numbered by falling frequency and then by first appearance. */
 typedef struct {
     const kl_documents *documents;

@@ -29,10 +29,6 @@ typedef struct {
     uint64_t site; /* 0 without a URL */
 } page;
 
-static bool is_value_start(uint32_t item) {
-    return (item & KL_BREAK) == KL_VALUE;
-}
-
 static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, uint32_t end,
                        page *found) {
     const kl_token *tokens = kl_corpus_tokens(corpus, row, start);
@@ -58,7 +54,7 @@ static page read_page(const kl_corpus *corpus, uint32_t row) {
     uint32_t last = corpus->starts[row + 1] - 1;
     for (uint32_t start = corpus->starts[row], end = 0; start < last; start = end) {
         /* A title or a URL is short, so the middle of a long row is not read. */
-        for (end = start + 1; end < last && !is_value_start(corpus->items[end]); end++)
+        for (end = start + 1; end < last && !kl_begins_value(corpus->items[end]); end++)
             if (end - start == LONGEST_TITLE && last - end > LONGEST_URL)
                 end = last - LONGEST_URL;
         read_value(corpus, row, start, end, &found);

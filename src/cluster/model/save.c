@@ -8,6 +8,9 @@
 
 enum { MOST_CENTROID_CELLS = 5000 };
 
+/* The power that a centroid's weights are raised to. Without it the few commonest words decide. */
+static const float FLATTENING = 0.6F;
+
 static void put_count(kl_buffer *out, size_t count) {
     kl_put(out, &(uint32_t){(uint32_t)count}, sizeof(uint32_t));
 }
@@ -108,7 +111,8 @@ static kl_matrix member_rows(const kl_job *job, const node_list *nodes) {
  * themselves. `sum` is that of the members' rows. */
 static void put_node(kl_buffer *out, const klynge_cluster *cluster, uint32_t parent,
                      kl_vector members, const kl_matrix *matrix, const float *sum, float length) {
-    static const float SHARE_OF_TYPICAL = 0.25F, ALONE = 0.5F;
+    static const float SHARE_OF_TYPICAL = 0.2F;
+    static const float ALONE = 0.5F;
     double total = 0;
     float best = 0;
     for (uint32_t i = 0; i < members.size; i++) {
@@ -144,7 +148,9 @@ static kl_matrix put_nodes(kl_buffer *out, const kl_job *job, const node_list *n
         put_node(out, nodes->clusters[node], nodes->parents[node], rows, matrix, sum.sums, length);
         kl_vector centroid =
             kl_drain_greatest(&sum, MOST_CENTROID_CELLS, kl_matrix_next_row(&centroids), spare);
-        kl_scale(centroid, 1 / length);
+        for (uint32_t i = 0; i < centroid.size; i++)
+            centroid.cells[i].value = powf(centroid.cells[i].value, FLATTENING);
+        kl_normalise(centroid);
         kl_matrix_end_row(&centroids, centroid.size);
     }
     return centroids;
