@@ -41,7 +41,7 @@ static branch joins_among(const kl_job *job, const tree *whole, kl_vector member
     uint32_t leaves = whole->matrix.rows;
     bool *inside = KL_ZEROS(job->arena, bool, 2 * (size_t)leaves);
     branch found = {KL_NEW(job->arena, uint32_t, members.size), 0};
-    if (job->arena->failed)
+    if (!inside || !found.indices)
         return found;
     for (uint32_t i = 0; i < members.size; i++)
         inside[members.cells[i].index] = true;
@@ -97,8 +97,10 @@ static uint32_t joins_to_make(const kl_job *job, const kl_level *level, const tr
 static uint32_t joins_for_count(const kl_job *job, const tree *whole) {
     uint32_t leaves = whole->matrix.rows;
     bool *has_words = KL_NEW(job->arena, bool, 2 * (size_t)leaves);
+    if (!has_words)
+        return 0;
     uint32_t clusters = 0;
-    for (uint32_t row = 0; has_words && row < leaves; row++)
+    for (uint32_t row = 0; row < leaves; row++)
         clusters += has_words[row] = kl_row(&whole->matrix, row).size > 0;
     uint32_t count = 0;
     for (; clusters > job->wanted; count++) {
@@ -181,7 +183,9 @@ bool kl_agglomerative(kl_job *job, const kl_level *top) {
         return false;
     whole.joins = kl_link(job->arena, rows, (kl_linkage)job->settings->agglomerative.linkage,
                           fill_cosines, &whole);
-    if (whole.joins && job->settings->agglomerative.dendrogram)
+    if (!whole.joins)
+        return false;
+    if (job->settings->agglomerative.dendrogram)
         job->merges = dendrogram_of_documents(job, whole.joins);
     return kl_job_ok(job) && read_level(job, top, &whole);
 }

@@ -117,9 +117,8 @@ static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32
     by_size sorted = sort_by_size(job, bases, count);
     if (job->arena->failed)
         return (kl_matrix){0};
-    size_t work = (size_t)count * count * sorted.row_words;
-#pragma omp parallel for schedule(dynamic, 16)                                                     \
-    num_threads(kl_threads_for(job->threads, work, LEAST_WORDS_A_THREAD))
+#pragma omp parallel for schedule(dynamic, 16) num_threads(                                        \
+    kl_threads_for(job->threads, (size_t)count *count *sorted.row_words, LEAST_WORDS_A_THREAD))
     for (uint32_t i = 0; i < count; i++)
         link_to_smaller(&sorted, i, rule, nesting, parents);
     link_permutations(job, bases, count, parents);

@@ -78,7 +78,7 @@ static float gain(const race *run, uint32_t index, bool filling) {
 /* KL_NONE when none gains anything. */
 static uint32_t next_best(const race *run, bool filling) {
     kl_cell best = {KL_NONE, 0};
-    for (uint32_t rank = 0; rank < run->count; rank++) {
+    for (uint32_t rank = 0; run->order && rank < run->count; rank++) {
         uint32_t index = run->order[rank];
         if (run->bound[index] <= best.value)
             continue;

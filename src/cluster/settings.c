@@ -48,12 +48,13 @@ static bool set_choice(const klynge_parameter *parameter, const char *value, int
 /* A string at its default is NULL, so that a reset allocates nothing and cannot fail. */
 static bool set_text(const klynge_parameter *parameter, const char *value, void *member,
                      kl_error *error) {
-    char *copy = strdup(value);
-    if (!copy || (parameter->type == KLYNGE_LIST && !KL_PUSH((kl_entries *)member, copy))) {
-        free(copy);
+    kl_entries *list = parameter->type == KLYNGE_LIST ? member : NULL;
+    char *copy = !list || KL_RESERVE(list, 1) ? strdup(value) : NULL;
+    if (!copy)
         return kl_fail_memory(error);
-    }
-    if (parameter->type == KLYNGE_STRING) {
+    if (list) {
+        list->items[list->count++] = copy;
+    } else {
         free(*(char **)member);
         *(char **)member = copy;
     }

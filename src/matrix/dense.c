@@ -27,9 +27,8 @@ KL_VECTORISED static void sparse_rows(const kl_matrix *left, const kl_dense *rig
 
 void kl_sparse_times_dense(const kl_matrix *left, const kl_dense *right, const kl_dense *out,
                            int threads) {
-    size_t work = (size_t)kl_cell_count(left) * right->stride;
-#pragma omp parallel for schedule(dynamic)                                                         \
-    num_threads(kl_threads_for(threads, work, LEAST_PRODUCTS_A_THREAD))
+#pragma omp parallel for schedule(dynamic) num_threads(                                            \
+    kl_threads_for(threads, (size_t)kl_cell_count(left) * right->stride, LEAST_PRODUCTS_A_THREAD))
     for (uint32_t first = 0; first < left->rows; first += ROWS_A_TASK)
         sparse_rows(left, right, out, first);
 }
@@ -55,8 +54,8 @@ KL_VECTORISED static void dense_rows(const kl_dense *left, const kl_dense *right
 
 void kl_dense_times_dense(const kl_dense *left, const kl_dense *right, const kl_dense *out,
                           int threads) {
-    size_t work = (size_t)left->rows * left->columns * right->stride;
-#pragma omp parallel for num_threads(kl_threads_for(threads, work, LEAST_PRODUCTS_A_THREAD))
+#pragma omp parallel for num_threads(kl_threads_for(                                               \
+    threads, (size_t)left->rows * left->columns * right->stride, LEAST_PRODUCTS_A_THREAD))
     for (uint32_t first = 0; first < left->rows; first += ROWS_A_TASK)
         dense_rows(left, right, out, first);
 }
@@ -79,8 +78,9 @@ KL_VECTORISED static void gram_rows(const kl_dense *matrix, const kl_dense *out,
 
 void kl_gram(const kl_dense *matrix, const kl_dense *out, int threads) {
     memset(out->values, 0, (size_t)out->rows * out->stride * sizeof(float));
-    size_t work = (size_t)matrix->rows * matrix->columns * matrix->stride / 2;
-#pragma omp parallel num_threads(kl_threads_for(threads, work, LEAST_PRODUCTS_A_THREAD))
+#pragma omp parallel num_threads(                                                                  \
+    kl_threads_for(threads, (size_t)matrix->rows * matrix->columns * matrix->stride / 2,           \
+                   LEAST_PRODUCTS_A_THREAD))
     for (uint32_t from = 0; from < matrix->rows; from += SUMMED_ROWS) {
         /* A static schedule gives a thread the same rows of `out` each time. */
 #pragma omp for schedule(static, 1) nowait

@@ -98,7 +98,7 @@ static void count_terms(weigher *part, uint32_t row) {
         }
         float weight = field_weight;
         if (part->recipe.beside_query > 0 &&
-            (is_query(corpus, items[place - 1]) | is_query(corpus, items[place + 1])))
+            (is_query(corpus, items[place - 1]) || is_query(corpus, items[place + 1])))
             weight *= 1 + part->recipe.beside_query;
         kl_accumulate(&counts, KL_MIN(items[place] & ~KL_HINT, terms), weight);
     }

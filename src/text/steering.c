@@ -151,7 +151,8 @@ static void mark_notes(const kl_steering *steering, kl_corpus *corpus, const uin
         if (!kl_token_is_word(notes->tokens.items[i]))
             continue;
         uint32_t form = kl_token_number(notes->tokens.items[i]);
-        uint32_t word[] = {corpus->lexicon->lexeme_of[language].items[form], KL_BREAK};
+        uint32_t word[LONGEST_SYNONYM] = {corpus->lexicon->lexeme_of[language].items[form],
+                                          KL_BREAK};
         if (steering->synonym_at)
             kl_steering_apply_synonyms(steering, word, 1);
         mark_lexeme(corpus, term_of[word[0]], i < notes->starts.items[1] ? KL_QUERY : KL_STOP);

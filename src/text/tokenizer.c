@@ -41,7 +41,7 @@ static bool is_lower(unsigned byte) {
 }
 
 static bool is_alphanumeric(unsigned byte) {
-    return is_lower(byte | 0x20) | is_digit(byte);
+    return is_lower(byte | 0x20) || is_digit(byte);
 }
 
 static bool is_unspaced(UChar32 code) {

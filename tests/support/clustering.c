@@ -27,6 +27,7 @@ void add_all(klynge_context *context, const char *texts) {
     size_t count = 0;
     for (const char *at = texts, *end = texts; *end; at = end + 1) {
         end = at + strcspn(at, "|^");
+        count = KL_MIN(count, KL_COUNT(names) - 1);
         fields[count] = (klynge_field){kl_text_of(names[count]),
                                        {at, (size_t)(end - at)},
                                        !strncmp(at, "https://", strlen("https://"))};

@@ -54,7 +54,7 @@ static kl_partition move_nodes(kl_arena *arena, const kl_matrix *graph, float re
                   KL_NEW(arena, kl_cell, nodes)};
     uint32_t *numbers = KL_ZEROS(arena, uint32_t, nodes);
     kl_partition found = {.part_of = move.community_of};
-    if (arena->failed)
+    if (!found.part_of || arena->failed)
         return found;
     double total = 0;
     for (uint32_t node = 0; node < nodes; node++) {
@@ -97,9 +97,9 @@ static kl_matrix contract(kl_arena *arena, const kl_matrix *graph, kl_partition 
 kl_partition kl_communities(kl_arena *arena, const kl_matrix *graph, float resolution) {
     kl_partition result = {.part_of = kl_sequence(arena, graph->rows), .parts = graph->rows};
     kl_mark mark = kl_arena_mark(arena);
-    for (kl_matrix level = *graph; !arena->failed;) {
+    for (kl_matrix level = *graph; result.part_of && !arena->failed;) {
         kl_partition step = move_nodes(arena, &level, resolution);
-        if (arena->failed || step.parts == level.rows)
+        if (!step.part_of || arena->failed || step.parts == level.rows)
             break;
         for (uint32_t node = 0; node < graph->rows; node++)
             result.part_of[node] = step.part_of[result.part_of[node]];

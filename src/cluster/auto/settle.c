@@ -23,7 +23,7 @@ enum {
 static const float LEAST_PULL = 0.1F;
 static const float LEAST_SUPPORT = 0.28F; /* a member's dot products with the others, added up */
 static const float SHARE_OF_FIRST = 0.6F;
-static const float SHARE_OF_TYPICAL = 0.7F;
+static const float SHARE_OF_TYPICAL = 0.55F;
 
 static float *each(const parts *all, int row) {
     return kl_dense_row(&all->by_part, (uint32_t)row);
