@@ -27,6 +27,7 @@ endif()
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET icu-uc icu-i18n json-c libxxhash libisal)
+pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd) # not linked: see app/server/mhd.h
 find_library(STEMMER stemmer REQUIRED)
 find_library(CSV csv REQUIRED)
 
@@ -38,11 +39,11 @@ target_include_directories(klynge PUBLIC include PRIVATE src)
 target_compile_definitions(klynge PRIVATE KL_WORDNET_DIR="${KLYNGE_WORDNET_DIR}")
 target_link_libraries(klynge PUBLIC OpenMP::OpenMP_C PkgConfig::PACKAGES ${STEMMER} ${CSV} m)
 
-file(GLOB COMMAND_SOURCES CONFIGURE_DEPENDS app/cli/*.c)
+file(GLOB_RECURSE COMMAND_SOURCES CONFIGURE_DEPENDS app/cli/*.c app/server/*.c)
 add_executable(klynge-command ${COMMAND_SOURCES})
 set_target_properties(klynge-command PROPERTIES OUTPUT_NAME klynge)
-target_include_directories(klynge-command PRIVATE src)
-target_link_libraries(klynge-command PRIVATE klynge)
+target_include_directories(klynge-command PRIVATE src app ${MICROHTTPD_INCLUDE_DIRS})
+target_link_libraries(klynge-command PRIVATE klynge ${CMAKE_DL_LIBS})
 
 if(KLYNGE_TESTS)
   enable_testing()

@@ -24,15 +24,16 @@ typedef struct {
     const char *name;
     const char *usage; /* its arguments */
     const char *summary;
-    const kl_option *options; /* ends with a zeroed one; every command also has --output */
+    const kl_option *options; /* ends with a zeroed one; --help and --output are added */
     bool reads_documents;     /* then it takes the reader's options, and parameters */
     size_t leading_arguments; /* before the sources */
     const char *parameters;   /* those that are options too, as "a|b"; NULL for all */
+    bool prints_nothing;      /* then it has no --output */
     bool (*run)(const kl_call *call, kl_error *error);
 } kl_command;
 
 extern const kl_command kl_cluster_command, kl_assign_command, kl_evaluate_command,
-    kl_parameters_command;
+    kl_parameters_command, kl_serve_command;
 
 /* `argv[0]` is the command's name. Free the call after a failure too. */
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
@@ -42,6 +43,9 @@ void kl_call_free(kl_call *call);
 /* The option's last value, "" for a flag, or NULL if it was not given. */
 const char *kl_option_value(const kl_call *call, const char *name);
 bool kl_option_is(const kl_call *call, const char *name, const char *value);
+
+/* Takes split, separator, header and encoding from `options`, which must outlive the reader. */
+bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error);
 
 /* The options of a command, in the order of its help. False when out of memory. */
 typedef KL_VECTOR(kl_option) kl_option_list;

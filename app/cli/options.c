@@ -1,6 +1,7 @@
 /* The command line: getopt_long() over a command's options and the parameter table. */
 #include <getopt.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "command.h"
@@ -64,12 +65,13 @@ bool kl_list_options(const kl_command *command, kl_option_list *list) {
     if (command->reads_documents &&
         !(add_parameter_options(list, command->parameters) && add_options(list, reader_options)))
         return false;
-    return add_options(list, command->options) && add_options(list, common_options);
+    return add_options(list, command->options) &&
+           (command->prints_nothing ? KL_PUSH(list, common_options[0])
+                                    : add_options(list, common_options));
 }
 
 const char *kl_option_value(const kl_call *call, const char *name) {
-    const kl_setting *option = kl_last_setting(&call->options, name);
-    return option ? option->value : NULL;
+    return kl_setting_value(&call->options, name);
 }
 
 bool kl_option_is(const kl_call *call, const char *name, const char *value) {
@@ -86,15 +88,20 @@ static bool take_assignment(kl_call *call, const char *assignment, kl_error *err
     return kl_add_setting(&call->parameters, name, value, command_line, error);
 }
 
+static bool check_choice(const kl_option *option, const char *value, kl_error *error) {
+    return !option->value || !strchr(option->value, '|') ||
+           kl_name_among(kl_text_of(value), option->value) ||
+           kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes %s, not \"%s\"", option->name,
+                   option->value, value);
+}
+
 /* `value` is NULL for a flag. */
 static bool take_option(kl_call *call, const kl_option *option, const char *value,
                         kl_error *error) {
     klynge_text name = kl_text_of(option->name);
     klynge_text text = kl_text_of(value ? value : "");
-    if (option->value && strchr(option->value, '|') && !kl_name_among(text, option->value))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes %s, not \"%s\"", option->name,
-                       option->value, text.bytes);
-    if (!kl_add_setting(&call->options, name, text, command_line, error))
+    if (!check_choice(option, text.bytes, error) ||
+        !kl_add_setting(&call->options, name, text, command_line, error))
         return false;
     if (kl_name_among(name, "set"))
         return take_assignment(call, text.bytes, error);
@@ -149,18 +156,20 @@ static bool take_options(kl_call *call, const kl_option_list *list, int argc, ch
     return taken;
 }
 
-static bool set_up_reader(kl_call *call, kl_error *error) {
-    kl_reader *reader = &call->reader;
-    const kl_setting *threads = kl_last_setting(&call->parameters, "threads");
-    const char *separator = kl_option_value(call, "separator");
-    *reader = (kl_reader){.charset = kl_option_value(call, "encoding"),
-                          .threads = threads ? (int)strtol(threads->value, NULL, 10) : 0,
-                          .note = kl_show_note,
-                          .progress = kl_show_progress};
-    if (kl_option_value(call, "split"))
-        reader->split = kl_option_is(call, "split", "lines") ? KL_SPLIT_LINES : KL_SPLIT_FILES;
-    if (kl_option_value(call, "header"))
-        reader->header = kl_option_is(call, "header", "yes") ? KL_HEADER_PRESENT : KL_HEADER_ABSENT;
+bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error) {
+    for (const kl_option *option = reader_options; option->name; option++) {
+        const char *value = kl_setting_value(options, option->name);
+        if (value && !check_choice(option, value, error))
+            return false;
+    }
+    const char *split = kl_setting_value(options, "split");
+    const char *header = kl_setting_value(options, "header");
+    const char *separator = kl_setting_value(options, "separator");
+    reader->charset = kl_setting_value(options, "encoding");
+    if (split)
+        reader->split = strcasecmp(split, "lines") ? KL_SPLIT_FILES : KL_SPLIT_LINES;
+    if (header)
+        reader->header = strcasecmp(header, "yes") ? KL_HEADER_ABSENT : KL_HEADER_PRESENT;
     if (separator && kl_name_among(kl_text_of(separator), "tab|\\t"))
         separator = "\t";
     if (separator && (strlen(separator) != 1 || strchr("\"\r\n", *separator)))
@@ -170,6 +179,14 @@ static bool set_up_reader(kl_call *call, kl_error *error) {
     if (reader->charset && !kl_is_charset(reader->charset))
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown encoding \"%s\"", reader->charset);
     return true;
+}
+
+static bool set_up_reader(kl_call *call, kl_error *error) {
+    const char *threads = kl_setting_value(&call->parameters, "threads");
+    call->reader = (kl_reader){.threads = threads ? (int)strtol(threads, NULL, 10) : 0,
+                               .note = kl_show_note,
+                               .progress = kl_show_progress};
+    return kl_set_up_reader(&call->options, &call->reader, error);
 }
 
 /* Without a source, standard input is read. `argv` has room for that in its closing NULL. */

@@ -26,6 +26,11 @@ const kl_setting *kl_last_setting(const kl_setting_list *settings, const char *n
     return NULL;
 }
 
+const char *kl_setting_value(const kl_setting_list *settings, const char *name) {
+    const kl_setting *setting = kl_last_setting(settings, name);
+    return setting ? setting->value : NULL;
+}
+
 void kl_setting_list_free(kl_setting_list *settings) {
     for (size_t i = 0; i < settings->count; i++)
         free(settings->items[i].name);

@@ -21,6 +21,9 @@ bool kl_add_setting(kl_setting_list *settings, klynge_text name, klynge_text val
 /* The last setting of that name, or NULL. */
 const kl_setting *kl_last_setting(const kl_setting_list *settings, const char *name);
 
+/* Its value, or NULL. */
+const char *kl_setting_value(const kl_setting_list *settings, const char *name);
+
 /* Adds the members of a request's "parameters". No value is taken for the name of a file. */
 bool kl_add_json_settings(kl_setting_list *settings, struct json_object *parameters, kl_place place,
                           kl_error *error);

@@ -1,0 +1,104 @@
+/* /api/cluster and /api/assign */
+#include "server/api.h"
+
+#include <microhttpd.h>
+
+#include "cli/console.h"
+#include "input/json.h"
+#include "output/answer.h"
+#include "server/routes.h"
+#include "server/work.h"
+
+bool kl_read_flag(const kl_setting_list *settings, const char *name, bool *flag, kl_error *error) {
+    const kl_setting *setting = kl_last_setting(settings, name);
+    *flag = setting && (!*setting->value || kl_name_among(kl_text_of(setting->value), "true"));
+    return !setting || *flag || kl_name_among(kl_text_of(setting->value), "false") ||
+           kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is neither true nor false", name,
+                   setting->value);
+}
+
+bool kl_copy_parameters(const kl_setting_list *from, const char *except, kl_setting_list *to,
+                        kl_error *error) {
+    for (size_t i = 0; i < from->count; i++) {
+        const kl_setting *setting = &from->items[i];
+        const klynge_parameter *parameter = klynge_parameter_named(setting->name);
+        bool bare_flag = parameter && parameter->type == KLYNGE_FLAG && !*setting->value;
+        if (!kl_name_among(kl_text_of(setting->name), except) &&
+            !kl_add_setting(to, kl_text_of(setting->name),
+                            kl_text_of(bare_flag ? "true" : setting->value), setting->place, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_file(kl_exchange *exchange, const char *name, kl_set *set) {
+    kl_reader reader = {.threads = kl_granted_threads(exchange)};
+    klynge_text bytes = {exchange->body.items, exchange->body.count};
+    return kl_set_up_reader(&exchange->arguments, &reader, &exchange->error) &&
+           kl_read_bytes(&reader, *name ? name : "request", bytes, set, &exchange->error);
+}
+
+static bool read_request(kl_exchange *exchange, kl_set *set) {
+    klynge_text text;
+    kl_json json = {0};
+    bool read =
+        kl_body_as_text(exchange, &text, &exchange->error) && kl_json_open(&json, &exchange->error);
+    if (read) {
+        kl_json_start(&json, text, (kl_place){"request", 1});
+        read = kl_json_read_request(&json, set);
+    }
+    kl_json_close(&json);
+    return read;
+}
+
+/* The query string's parameters follow the body's, and so outrank them. */
+static bool read_set(kl_exchange *exchange, kl_set *set) {
+    const char *name = kl_setting_value(&exchange->arguments, "name");
+    return (name ? read_file(exchange, name, set) : read_request(exchange, set)) &&
+           kl_check_document_count(exchange, set->records.count) &&
+           kl_copy_parameters(&exchange->arguments,
+                              "name|documents|timings|split|separator|header|encoding",
+                              &set->settings, &exchange->error) &&
+           kl_use_settings(exchange, &set->settings);
+}
+
+static bool answer_set(kl_exchange *exchange, const kl_set *set, const klynge_model *model) {
+    kl_error *error = &exchange->error;
+    klynge_context *context = exchange->context;
+    kl_fields fields = {0};
+    klynge_result *result = NULL;
+    kl_answer answer = {
+        .set = set, .fields = &fields, .query = kl_setting_value(&set->settings, "query")};
+    double start = kl_now_ms();
+    bool done =
+        kl_read_flag(&exchange->arguments, "timings", &answer.timed, error) &&
+        kl_read_flag(&exchange->arguments, "documents", &answer.with_documents, error) &&
+        kl_choose_fields(set, kl_last_setting(&set->settings, "fields"), NULL, &fields, error) &&
+        kl_add_records(context, set, &fields, error) &&
+        kl_check_status(exchange, model ? klynge_assign(context, model, &result)
+                                        : klynge_run(context, &result));
+    answer.ms = kl_now_ms() - start;
+    answer.result = result;
+    if (done)
+        kl_write_json(&exchange->out, &answer);
+    klynge_result_free(result);
+    kl_fields_free(&fields);
+    return done;
+}
+
+static bool answer_body(kl_exchange *exchange, const klynge_model *model) {
+    kl_set set = {0};
+    bool done = read_set(exchange, &set) && answer_set(exchange, &set, model);
+    kl_set_free(&set);
+    return done;
+}
+
+bool kl_api_cluster(kl_exchange *exchange) {
+    return answer_body(exchange, NULL);
+}
+
+bool kl_api_assign(kl_exchange *exchange) {
+    const klynge_model *model = exchange->server->model;
+    return model ? answer_body(exchange, model)
+                 : kl_refuse(exchange, MHD_HTTP_NOT_FOUND, "this server has no model (--model)");
+}

@@ -1,0 +1,14 @@
+/* What the endpoints under /api share. */
+#ifndef KL_API_H
+#define KL_API_H
+
+#include "server/exchange.h"
+
+/* A flag is on when it is "true" or has no value. */
+bool kl_read_flag(const kl_setting_list *settings, const char *name, bool *flag, kl_error *error);
+
+/* Copies the settings but for those named in "a|b". A flag without a value becomes "true". */
+bool kl_copy_parameters(const kl_setting_list *from, const char *except, kl_setting_list *to,
+                        kl_error *error);
+
+#endif

@@ -1,0 +1,124 @@
+#include "server/body.h"
+
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+
+#include "server/work.h"
+
+enum {
+    GZIP_FIRST_BYTE = 0x1F, /* no text starts with it */
+    INFLATE_STEP = 64 << 10,
+    FULL_BODIES_HELD = 4,
+    LEAST_GZIPPED = 1024,
+};
+
+bool kl_check_body_size(kl_exchange *exchange, size_t size) {
+    size_t most = exchange->server->limits.bytes;
+    return size <= most || kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
+                                   "the body is larger than %zu MiB (--max-body)", most >> 20);
+}
+
+/* Light bodies are bounded by the number of connections, and never wait for room. */
+static bool hold(kl_upload *upload, kl_exchange *exchange) {
+    size_t size = exchange->body.count;
+    if (size <= KL_LIGHT_BYTES)
+        return true;
+    size_t all = exchange->server->held_bytes += size - upload->held;
+    upload->held = size;
+    return kl_check_body_size(exchange, size) &&
+           (all <= FULL_BODIES_HELD * exchange->server->limits.bytes ||
+            kl_refuse_as_busy(exchange));
+}
+
+static bool inflate_piece(kl_upload *upload, kl_exchange *exchange, klynge_text piece) {
+    struct inflate_state *state = upload->inflater;
+    kl_buffer *body = &exchange->body;
+    state->next_in = (uint8_t *)piece.bytes;
+    state->avail_in = (uint32_t)piece.length;
+    do {
+        if (state->block_state == ISAL_BLOCK_FINISH && state->avail_in)
+            isal_inflate_reset(state);
+        if (!KL_RESERVE(body, INFLATE_STEP + 1))
+            return kl_fail_memory(&exchange->error);
+        state->next_out = (uint8_t *)body->items + body->count;
+        state->avail_out = INFLATE_STEP;
+        if (isal_inflate(state) != ISAL_DECOMP_OK)
+            return kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the gzip data is damaged");
+        body->count += INFLATE_STEP - state->avail_out;
+        if (!hold(upload, exchange))
+            return false;
+    } while (state->avail_in || !state->avail_out);
+    return true;
+}
+
+bool kl_receive(kl_upload *upload, kl_exchange *exchange, klynge_text piece) {
+    if (!upload->received && piece.bytes[0] == GZIP_FIRST_BYTE) {
+        upload->inflater = malloc(sizeof *upload->inflater);
+        if (!upload->inflater)
+            return kl_fail_memory(&exchange->error);
+        isal_inflate_init(upload->inflater);
+        upload->inflater->crc_flag = ISAL_GZIP;
+    }
+    upload->received += piece.length;
+    if (!kl_check_body_size(exchange, upload->received))
+        return false;
+    if (upload->inflater)
+        return inflate_piece(upload, exchange, piece);
+    kl_put(&exchange->body, piece.bytes, piece.length);
+    return hold(upload, exchange);
+}
+
+bool kl_finish_upload(const kl_upload *upload, kl_exchange *exchange) {
+    kl_put(&exchange->body, "", 0); /* even an empty body ends in NUL */
+    if (exchange->body.failed)
+        return kl_fail_memory(&exchange->error);
+    return !upload->inflater || upload->inflater->block_state == ISAL_BLOCK_FINISH ||
+           kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the gzip data is cut short");
+}
+
+void kl_upload_free(kl_upload *upload, kl_exchange *exchange) {
+    exchange->server->held_bytes -= upload->held;
+    kl_buffer_free(&exchange->body);
+    free(upload->inflater);
+    *upload = (kl_upload){.received = upload->received};
+}
+
+/* "gzip, br" and "gzip;q=0.5" do; "gzip;q=0" does not. */
+static bool accepts_gzip(const char *accepted) {
+    for (klynge_text rest = kl_text_of(accepted); rest.length;) {
+        klynge_text weight = kl_take_until(&rest, ',');
+        if (kl_name_among(kl_trim(kl_take_until(&weight, ';')), "gzip"))
+            return !kl_name_among(kl_trim(weight), "q=0|q=0.0|q=0.00|q=0.000");
+    }
+    return false;
+}
+
+bool kl_gzip_if_accepted(kl_buffer *content, const char *accepted) {
+    if (content->count < LEAST_GZIPPED || content->count > UINT32_MAX || !accepted ||
+        !accepts_gzip(accepted))
+        return false;
+    struct {
+        struct isal_zstream stream;
+        uint8_t room[ISAL_DEF_LVL1_SMALL];
+    } *packer = malloc(sizeof *packer);
+    kl_buffer packed = {0};
+    bool done = packer && KL_RESERVE(&packed, content->count);
+    if (done) {
+        struct isal_zstream *stream = &packer->stream;
+        isal_deflate_stateless_init(stream);
+        stream->gzip_flag = IGZIP_GZIP;
+        stream->level = 1;
+        stream->level_buf = packer->room;
+        stream->level_buf_size = sizeof packer->room;
+        stream->next_in = (uint8_t *)content->items;
+        stream->next_out = (uint8_t *)packed.items;
+        stream->avail_in = stream->avail_out = (uint32_t)content->count;
+        done = isal_deflate_stateless(stream) == COMP_OK;
+        packed.count = stream->total_out;
+    }
+    free(packer);
+    kl_buffer_free(done ? content : &packed);
+    if (done)
+        *content = packed;
+    return done;
+}
