@@ -2,14 +2,11 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
-#include <unicode/uregex.h>
 
 #include "phrase/phrases.h"
+#include "text/regex.h"
 
-enum {
-    MOST_WORDS = 31,
-    REGEX_TIME_LIMIT = 50, /* ICU's unit is about a tenth of a millisecond */
-};
+enum { MOST_WORDS = 31 };
 
 /* Folded, and split at spaces, hyphens and slashes. */
 typedef struct {
@@ -22,7 +19,7 @@ struct kl_bans {
     const kl_ban_lists *lists;
     word_list *patterns;
     size_t pattern_count;
-    URegularExpression **regexes;
+    kl_regex **regexes;
     kl_label_filter filter;
     kl_error *error;
 };
@@ -73,38 +70,14 @@ static bool glob_matches(const word_list *pattern, const word_list *label) {
     return reached >> label->count & 1;
 }
 
-static URegularExpression *compile(const char *pattern, kl_error *error) {
-    UErrorCode status = U_ZERO_ERROR;
-    UParseError place = {0};
-    UText text = UTEXT_INITIALIZER;
-    utext_openUTF8(&text, pattern, -1, &status);
-    URegularExpression *regex = uregex_openUText(&text, UREGEX_CASE_INSENSITIVE, &place, &status);
-    utext_close(&text);
-    uregex_setTimeLimit(regex, REGEX_TIME_LIMIT, &status);
-    if (U_FAILURE(status))
-        kl_fail(error, KLYNGE_BAD_PARAMETER,
-                "ban-regex: '%s' is not a regular expression, at character %d (%s)", pattern,
-                place.offset, u_errorName(status));
-    return regex;
+static kl_regex *compile(const char *pattern, kl_error *error) {
+    return kl_regex_open(pattern, true, "ban-regex", error);
 }
 
 bool kl_check_regex(const char *pattern, kl_error *error) {
-    URegularExpression *regex = compile(pattern, error);
-    uregex_close(regex);
+    kl_regex *regex = compile(pattern, error);
+    kl_regex_close(regex);
     return regex;
-}
-
-static bool regex_matches(kl_bans *bans, size_t index, const char *label) {
-    UErrorCode status = U_ZERO_ERROR;
-    UText text = UTEXT_INITIALIZER;
-    utext_openUTF8(&text, label, -1, &status);
-    uregex_setUText(bans->regexes[index], &text, &status);
-    bool found = uregex_find(bans->regexes[index], 0, &status);
-    utext_close(&text);
-    if (U_FAILURE(status))
-        kl_fail(bans->error, KLYNGE_BAD_PARAMETER, "ban-regex: '%s' takes too long on '%s'",
-                bans->lists->regexes.items[index], label);
-    return found;
 }
 
 static void add_patterns(kl_bans *bans, const kl_entries *list, bool exact, kl_arena *arena) {
@@ -127,7 +100,7 @@ bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter fil
     if (!lists->globs.count && !lists->exact.count && !lists->regexes.count && !filter.allows)
         return true;
     kl_bans opened = {lists,  KL_NEW(arena, word_list, lists->globs.count + lists->exact.count),
-                      0,      KL_ZEROS(arena, URegularExpression *, lists->regexes.count),
+                      0,      KL_ZEROS(arena, kl_regex *, lists->regexes.count),
                       filter, error};
     if (arena->failed)
         return kl_fail_memory(error);
@@ -143,7 +116,7 @@ bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter fil
 
 void kl_bans_close(kl_bans *bans) {
     for (size_t i = 0; bans && i < bans->lists->regexes.count; i++)
-        uregex_close(bans->regexes[i]);
+        kl_regex_close(bans->regexes[i]);
 }
 
 static bool is_listed(kl_bans *bans, const char *label) {
@@ -154,7 +127,7 @@ static bool is_listed(kl_bans *bans, const char *label) {
         if (glob_matches(&bans->patterns[i], &words))
             return true;
     for (size_t i = 0; i < bans->lists->regexes.count && bans->error->status == KLYNGE_OK; i++)
-        if (regex_matches(bans, i, label))
+        if (kl_regex_finds(bans->regexes[i], label, "ban-regex", bans->error))
             return true;
     return false;
 }
