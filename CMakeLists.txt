@@ -28,16 +28,19 @@ find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PACKAGES REQUIRED IMPORTED_TARGET icu-uc icu-i18n json-c libxxhash libisal)
 pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd) # not linked: see app/server/mhd.h
+pkg_check_modules(WEB REQUIRED IMPORTED_TARGET libxml-2.0 libbrotlidec libzstd)
 find_library(STEMMER stemmer REQUIRED)
 find_library(CSV csv REQUIRED)
 
+include(cmake/Entities.cmake)
 include(cmake/WordLists.cmake)
 include(cmake/Page.cmake)
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
-add_library(klynge STATIC ${LIBRARY_SOURCES} ${WORD_LISTS_SOURCE} ${PAGE_SOURCE})
+add_library(klynge STATIC ${LIBRARY_SOURCES} ${ENTITIES_SOURCE} ${WORD_LISTS_SOURCE} ${PAGE_SOURCE})
 target_include_directories(klynge PUBLIC include PRIVATE src)
 target_compile_definitions(klynge PRIVATE KL_WORDNET_DIR="${KLYNGE_WORDNET_DIR}")
-target_link_libraries(klynge PUBLIC OpenMP::OpenMP_C PkgConfig::PACKAGES ${STEMMER} ${CSV} m)
+target_link_libraries(klynge PUBLIC OpenMP::OpenMP_C PkgConfig::PACKAGES PkgConfig::WEB
+                      ${STEMMER} ${CSV} m)
 
 file(GLOB_RECURSE COMMAND_SOURCES CONFIGURE_DEPENDS app/cli/*.c app/server/*.c)
 add_executable(klynge-command ${COMMAND_SOURCES})

@@ -9,7 +9,8 @@
 #   make bench DATA=DIR    measure speed and quality; PARTS="..." picks from bench/README.md
 
 PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
-                 libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev
+                 libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev \
+                 libxml2-dev libbrotli-dev libzstd-dev
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck
 BENCH_PACKAGES = python3-sklearn python3-fastcluster time
 

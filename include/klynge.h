@@ -106,6 +106,34 @@ klynge_status klynge_add_text(klynge_context *context, const char *text, size_t 
 /* Forgets the documents. Parameters and caches stay, which makes the next run faster. */
 void klynge_clear(klynge_context *context);
 
+/* ---- Web pages ---- */
+
+typedef enum {
+    KLYNGE_PAGE_MAIN,  /* without menus, footers, comments and notices */
+    KLYNGE_PAGE_PARAGRAPHS, /* those of 40 words or more, of which 60% are English */
+    KLYNGE_PAGE_FULL   /* all that is visible */
+} klynge_page_text;
+
+/* In `text`, an empty line sets paragraphs, headings and other blocks apart. */
+typedef struct {
+    klynge_text url, title, text;
+} klynge_page;
+
+/* Reads HTML in any character set. `content_type` is the server's header, or NULL. The page has no
+ * URL, outlives its context, and is NULL after a failure. Its texts end in NUL. */
+klynge_status klynge_extract(klynge_context *context, const char *html, size_t length,
+                             const char *content_type, klynge_page_text choice, klynge_page **page);
+void klynge_page_free(klynge_page *page);
+
+/* Called on the calling thread, in the order of the input, with a page that lasts for the call.
+ * Returning false ends the reading with KLYNGE_CANCELLED. */
+typedef bool (*klynge_page_handler)(void *user, const klynge_page *page);
+
+/* Reads an HTML file, a WARC file or a folder, on the context's threads and in level memory. A
+ * file's URL is its path. A page that cannot be read comes with empty text. */
+klynge_status klynge_extract_all(klynge_context *context, const char *path, klynge_page_text choice,
+                                 klynge_page_handler handle, void *user);
+
 /* ---- Results ---- */
 
 typedef struct klynge_cluster {

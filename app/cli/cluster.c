@@ -101,16 +101,9 @@ static bool answer_set(job *self, const kl_set *set, kl_error *error) {
     return answered;
 }
 
-/* Standard output gets each answer at once; a file gets all of them or none. */
 static bool answer_line(void *user, const kl_set *request, kl_error *error) {
     job *self = user;
-    if (!answer_set(self, request, error))
-        return false;
-    if (kl_option_value(self->call, "output") && !kl_option_is(self->call, "output", "-"))
-        return true;
-    bool delivered = kl_deliver(NULL, &self->out, error);
-    self->out.count = 0;
-    return delivered;
+    return answer_set(self, request, error) && kl_deliver_early(self->call, &self->out, error);
 }
 
 static bool answer_sources(job *self, char *const *paths, size_t count, kl_error *error) {

@@ -66,6 +66,14 @@ bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error) {
     return true;
 }
 
+bool kl_deliver_early(const kl_call *call, kl_buffer *content, kl_error *error) {
+    if (kl_option_value(call, "output") && !kl_option_is(call, "output", "-"))
+        return true;
+    bool delivered = kl_deliver(NULL, content, error);
+    content->count = 0;
+    return delivered;
+}
+
 static bool is_same_file(const char *path, const struct stat *target) {
     struct stat status;
     return !(strcmp(path, "-") != 0 ? stat(path, &status) : fstat(STDIN_FILENO, &status)) &&

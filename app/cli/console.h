@@ -15,6 +15,10 @@ bool kl_show_progress(void *user, const char *stage, double done);
 /* To `path`, or to standard output if that is NULL or "-". Fails if `content` has failed. */
 bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error);
 
+/* Standard output gets `content` now, which empties it. For --output it is kept, since a file is
+ * written whole or not at all. */
+bool kl_deliver_early(const kl_call *call, kl_buffer *content, kl_error *error);
+
 /* Refuses an option's file if writing it would destroy one that the call reads. */
 bool kl_check_target(const kl_call *call, const char *option, kl_error *error);
 

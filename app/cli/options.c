@@ -21,6 +21,7 @@ static const kl_option steering_options[] = {
 static const kl_option reader_options[] = {
     {"fields", "A,B", "the text fields; by default they are found from the data"},
     {"split", "lines|files", "whether a line or a whole text file is one document"},
+    {"text", "main|paragraphs|full", "which text of a web page is read (default main)"},
     {"separator", "CHARACTER", "what separates the columns of a table, or the word tab"},
     {"header", "yes|no", "whether the first row of a table names its columns"},
     {"encoding", "NAME", "the character set of the input, such as windows-1252"},
@@ -165,9 +166,12 @@ bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_erro
     const char *split = kl_setting_value(options, "split");
     const char *header = kl_setting_value(options, "header");
     const char *separator = kl_setting_value(options, "separator");
+    const char *text = kl_setting_value(options, "text");
     reader->charset = kl_setting_value(options, "encoding");
     if (split)
         reader->split = strcasecmp(split, "lines") ? KL_SPLIT_FILES : KL_SPLIT_LINES;
+    if (text && strcasecmp(text, "main"))
+        reader->text = strcasecmp(text, "full") ? KLYNGE_PAGE_PARAGRAPHS : KLYNGE_PAGE_FULL;
     if (header)
         reader->header = strcasecmp(header, "yes") ? KL_HEADER_ABSENT : KL_HEADER_PRESENT;
     if (separator && kl_name_among(kl_text_of(separator), "tab|\\t"))

@@ -22,6 +22,7 @@ void klynge_free(klynge_context *context) {
     kl_documents_free(&context->documents);
     kl_documents_free(&context->notes);
     kl_lexicon_free(&context->lexicon);
+    kl_dictionary_free(context->dictionary);
     kl_arena_free(&context->scratch);
     free(context);
 }

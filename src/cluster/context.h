@@ -3,10 +3,12 @@
 #define KL_CONTEXT_H
 
 #include "cluster/job.h"
+#include "text/dictionary.h"
 
 struct klynge_context {
     kl_settings settings;
     kl_lexicon lexicon;
+    kl_dictionary *dictionary; /* loaded when a page first needs it */
     kl_documents documents, notes;
     kl_arena scratch; /* empty between calls */
     kl_error error;

@@ -8,6 +8,11 @@
 /* Valid, and with no more than a stray NUL: many mark UTF-16 or a binary file. */
 bool kl_is_utf8(klynge_text bytes);
 
+static inline klynge_text kl_without_signature(klynge_text text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return kl_starts_with(text, mark) ? kl_text_after(text, strlen(mark)) : text;
+}
+
 bool kl_is_charset(const char *name);
 
 /* Appends `bytes` to `text` as UTF-8. They are read by their signature, else as `declared`, which

@@ -1,6 +1,32 @@
 #include "input/feed.h"
 
+#include <stdlib.h>
+
 #include "input/fields.h"
+#include "input/source.h"
+
+typedef struct {
+    const kl_setting *named;
+    kl_feed_handler handle;
+    void *user;
+    KL_VECTOR(kl_role) roles; /* as each field had it in the first batch that showed its values */
+    kl_arena arena;
+} feeder;
+
+static bool keep_roles(feeder *self, const kl_set *set, kl_fields *fields) {
+    while (self->roles.count < kl_strings_count(&set->fields))
+        if (!KL_PUSH(&self->roles, KL_ROLE_UNKNOWN))
+            return false;
+    for (const kl_set_cell *cell = set->cells.items, *end = cell + set->cells.count; cell != end;
+         cell++) {
+        kl_role *kept = &self->roles.items[cell->field];
+        if (*kept != KL_ROLE_UNKNOWN)
+            fields->roles[cell->field] = *kept;
+        else if (cell->length)
+            *kept = fields->roles[cell->field];
+    }
+    return true;
+}
 
 static klynge_text first_value(const kl_set *set, size_t record, uint32_t field) {
     klynge_text value = {"", 0};
@@ -20,15 +46,19 @@ static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_
                                    fields->roles[cell->field]};
     }
     for (size_t i = 0; !arena->failed && i < set->records.count; i++) {
+        const kl_record *record = &set->records.items[i];
         klynge_text id = kl_record_id(set, fields, i, &room);
         kl_cells cells = kl_set_cells(set, i);
+        size_t count = (size_t)(cells.end - cells.at);
+        if (record->page)
+            values[record->first_cell + count - 1].value = *record->page;
         documents[i] = (kl_fed_document){
             .id = {kl_arena_string(arena, id.bytes, id.length), id.length},
             .url = first_value(set, i, fields->url),
             .title = first_value(set, i, fields->title),
-            .fields = values + set->records.items[i].first_cell,
-            .field_count = (size_t)(cells.end - cells.at),
-            .place = set->records.items[i].place,
+            .fields = values + record->first_cell,
+            .field_count = count,
+            .place = record->place,
         };
     }
     bool failed = arena->failed || room.failed;
@@ -36,20 +66,59 @@ static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_
     return failed ? NULL : documents;
 }
 
+static bool feed_batch(void *user, const kl_set *set, kl_error *error) {
+    feeder *self = user;
+    kl_fields fields;
+    bool fed = kl_choose_fields(set, self->named, NULL, &fields, error);
+    if (fed) {
+        const kl_fed_document *documents =
+            keep_roles(self, set, &fields) ? describe(set, &fields, &self->arena) : NULL;
+        fed = documents ? self->handle(self->user, documents, set->records.count, error)
+                        : kl_fail_memory(error);
+    }
+    kl_fields_free(&fields);
+    kl_arena_reset(&self->arena);
+    return fed;
+}
+
+static bool feed(kl_reader reader, kl_purpose purpose, char *const *paths, size_t count,
+                 feeder self, kl_error *error) {
+    reader.purpose = purpose;
+    kl_set set = {0};
+    kl_outlet outlet = {.handle = feed_batch, .user = &self};
+    kl_source source = {.reader = &reader, .set = &set, .outlet = &outlet, .error = error};
+    bool fed = kl_read_sources(&source, paths, count) &&
+               (!set.records.count || feed_batch(&self, &set, error));
+    kl_set_free(&set);
+    kl_arena_free(&self.arena);
+    free(self.roles.items);
+    return fed;
+}
+
 bool kl_feed_documents(const kl_reader *reader, char *const *paths, size_t count,
                        const kl_setting *named, kl_feed_handler handle, void *user,
                        kl_error *error) {
-    kl_set set = {0};
-    kl_fields fields = {0};
-    kl_arena arena = {0};
-    bool fed = kl_read_set(reader, paths, count, &set, error) &&
-               kl_choose_fields(&set, named, NULL, &fields, error);
-    if (fed && set.records.count) {
-        const kl_fed_document *documents = describe(&set, &fields, &arena);
-        fed = documents ? handle(user, documents, set.records.count, error) : kl_fail_memory(error);
+    feeder self = {.named = named, .handle = handle, .user = user};
+    return feed(*reader, KL_FOR_INDEXING, paths, count, self, error);
+}
+
+bool kl_feed_extracts(const kl_reader *reader, char *const *paths, size_t count,
+                      const kl_setting *named, kl_feed_handler handle, void *user,
+                      kl_error *error) {
+    feeder self = {.named = named, .handle = handle, .user = user};
+    return feed(*reader, KL_FOR_EXTRACTING, paths, count, self, error);
+}
+
+klynge_page kl_page_of(const kl_fed_document *document, kl_buffer *room) {
+    room->count = 0;
+    kl_put(room, "", 0);
+    for (size_t i = 0; i < document->field_count; i++) {
+        klynge_text value = document->fields[i].value.text;
+        if (document->fields[i].role != KL_ROLE_TEXT || value.bytes == document->title.bytes)
+            continue;
+        kl_put_string(room, room->count && value.length ? "\n\n" : "");
+        kl_put(room, value.bytes, value.length);
     }
-    kl_arena_free(&arena);
-    kl_fields_free(&fields);
-    kl_set_free(&set);
-    return fed;
+    return (klynge_page){document->url.length ? document->url : document->id, document->title,
+                         (klynge_text){room->items, room->count}};
 }

@@ -1,20 +1,22 @@
-/* A folder's files, read on all threads and joined in byte order of their paths. */
+/* Many files on all threads: a folder's in byte order of their paths, or pages as they were named. */
 #include <errno.h>
 #include <fts.h>
-#include <omp.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
-#include "input/source.h"
+#include "input/page/records.h"
+#include "input/pieces.h"
 
-enum { FILES_AT_ONCE = 32 };
+enum {
+    FEW_FILES = 8,
+    LARGE_FILE = 4 << 20, /* gets all threads to itself, and is handed on while it is read */
+    LEAST_FILE_SIZE = 256,
+};
 
 typedef struct {
     const char *path;
     const char *obstacle; /* why it is not even opened */
-    klynge_status status;
-    kl_buffer messages; /* each ends in NUL */
-    kl_set *part;
-    size_t first, end; /* its records in `part` */
+    size_t size;
 } entry;
 
 typedef KL_VECTOR(entry) entries;
@@ -56,7 +58,8 @@ static bool list_files(const char *path, kl_arena *paths, entries *files, kl_err
         if (found->fts_info == FTS_D)
             fts_set(walk, found, FTS_SKIP);
         const char *copy = kl_arena_string(paths, found->fts_path, found->fts_pathlen);
-        if (!copy || !KL_PUSH(files, (entry){.path = copy, .obstacle = obstacle}))
+        size_t size = obstacle ? 0 : (size_t)found->fts_statp->st_size;
+        if (!copy || !KL_PUSH(files, (entry){copy, obstacle, size}))
             kl_fail_memory(error);
     }
     fts_close(walk);
@@ -67,80 +70,110 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const entry *)a)->path, ((const entry *)b)->path);
 }
 
-static void keep_message(void *file, const char *message) {
-    kl_put(&((entry *)file)->messages, message, strlen(message) + 1);
+/* Beside pages, these are parts of them and no documents. */
+static void drop_page_parts(entries *files) {
+    bool has_pages = false;
+    for (size_t i = 0; !has_pages && i < files->count; i++)
+        has_pages = kl_is_page_name(files->items[i].path);
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++)
+        if (!has_pages || !kl_name_among(kl_extension_of(files->items[i].path),
+                                         "css|js|mjs|map|svg|png|gif|jpg|jpeg|webp|avif|ico|"
+                                         "woff|woff2|ttf|otf|eot"))
+            files->items[kept++] = files->items[i];
+    files->count = kept;
 }
 
-static void read_entry(const kl_reader *reader, entry *file, kl_set *part) {
-    kl_reader alone = *reader;
-    alone.threads = 1;
-    alone.progress = NULL;
-    alone.note = keep_message;
-    alone.user = file;
-    kl_error error;
-    kl_error_clear(&error);
-    kl_source source = {.reader = &alone, .set = part, .in_folder = true, .error = &error};
-    file->part = part;
-    file->first = part->records.count;
-    if (file->obstacle)
-        kl_fail(&error, KLYNGE_IO_ERROR, "%s: %s", file->path, file->obstacle);
-    else
-        kl_read_file(&source, file->path);
-    file->end = part->records.count;
-    file->status = error.status;
-    if (error.status != KLYNGE_OK)
-        kl_note(&alone, "skipped %s", error.message);
-}
-
-static void read_entries(const kl_reader *reader, entries *files, kl_set *parts, int threads) {
-#pragma omp parallel for num_threads(threads) schedule(dynamic, FILES_AT_ONCE)
-    for (size_t i = 0; i < files->count; i++) {
-        read_entry(reader, &files->items[i], &parts[omp_get_thread_num()]);
-        if (!omp_get_thread_num())
-            kl_report_reading(reader, (double)i / (double)files->count);
+/* A file that fails gives no records, but for those that were handed on before. */
+static bool read_entry(kl_source *source, const entry *file) {
+    kl_error fault;
+    kl_error_clear(&fault);
+    kl_source own = *source;
+    own.requests = NULL;
+    own.in_folder = true;
+    own.error = &fault;
+    size_t first = source->set->records.count;
+    size_t batches = source->outlet ? source->outlet->batch_count : 0;
+    bool read = file->obstacle
+                    ? kl_fail(&fault, KLYNGE_IO_ERROR, "%s: %s", file->path, file->obstacle)
+                    : kl_read_file(&own, file->path);
+    source->skipped = own.skipped;
+    if (read)
+        return kl_hand_on_if_full(source);
+    if (source->outlet && source->outlet->failed)
+        return kl_fail(source->error, fault.status, "%s", fault.message);
+    if (source->outlet && source->outlet->batch_count > batches) {
+        kl_note(source->reader, "%s: its first documents were read, and are kept", file->path);
+        first = 0;
     }
+    kl_set_truncate(source->set, first);
+    if (kl_is_page_name(file->path))
+        return kl_skip_page(source, &fault, (kl_place){file->path, 0}, kl_text_of(""));
+    return kl_skip(source, &fault);
 }
 
-/* A file that failed gives no records at all. */
-static size_t join_entries(const kl_reader *reader, entries *files, kl_set *set, kl_error *error) {
-    size_t skipped = 0;
-    for (entry *file = files->items; file < files->items + files->count; file++) {
-        const kl_buffer *messages = &file->messages;
-        for (size_t at = 0; at < messages->count; at += strlen(messages->items + at) + 1)
-            kl_note(reader, "%s", messages->items + at);
-        if (file->status == KLYNGE_NO_MEMORY)
-            kl_fail_memory(error);
-        else if (file->status != KLYNGE_OK)
-            skipped++;
-        else if (error->status == KLYNGE_OK)
-            kl_set_append(set, file->part, file->first, file->end, error);
-        kl_buffer_free(&file->messages);
-    }
-    return skipped;
+typedef struct {
+    const entries *files;
+    size_t next;
+} queue;
+
+static bool is_large(const entry *file) {
+    return file->size >= LARGE_FILE && !kl_is_page_name(file->path);
 }
 
-static void read_files(const kl_reader *reader, const char *folder, entries *files, kl_set *set,
-                       kl_error *error) {
-    int threads = files->count > FILES_AT_ONCE ? kl_reader_threads(reader) : 1;
-    kl_set *parts = calloc((size_t)threads, sizeof *parts);
-    if (!parts) {
-        kl_fail_memory(error);
-        return;
-    }
-    qsort(files->items, files->count, sizeof *files->items, by_path);
-    read_entries(reader, files, parts, threads);
-    size_t skipped = join_entries(reader, files, set, error);
-    if (skipped)
-        kl_note(reader, "%s: %zu of %zu files skipped", folder, skipped, files->count);
-    for (int i = 0; i < threads; i++)
-        kl_set_adopt(set, &parts[i], error);
-    free(parts);
+static bool take_small_file(void *user, kl_source *part, kl_piece *piece) {
+    (void)part;
+    queue *self = user;
+    if (self->next == self->files->count || is_large(&self->files->items[self->next]))
+        return false;
+    piece->item = self->next++;
+    piece->size = KL_MAX(self->files->items[piece->item].size, LEAST_FILE_SIZE);
+    piece->done = (double)piece->item / (double)self->files->count;
+    return true;
 }
 
-bool kl_read_folder(const kl_reader *reader, const char *path, kl_set *set, kl_error *error) {
+static bool read_small_file(void *user, kl_source *part, const kl_piece *piece) {
+    return read_entry(part, &((const queue *)user)->files->items[piece->item]);
+}
+
+/* `folder` is empty for files that were named. */
+static bool read_entries(kl_source *source, const entries *files, const char *folder) {
+    queue waiting = {files, 0};
+    kl_piecework work = {take_small_file, read_small_file, &waiting, files->count <= FEW_FILES};
+    bool read = true;
+    source->skipped = 0;
+    while (read && waiting.next < files->count)
+        read = is_large(&files->items[waiting.next])
+                   ? read_entry(source, &files->items[waiting.next++])
+                   : kl_read_pieces(source, work);
+    if (source->skipped)
+        kl_note(source->reader, "%s%s%zu of %zu files skipped", folder, *folder ? ": " : "",
+                source->skipped, files->count);
+    return read;
+}
+
+bool kl_read_folder(kl_source *source, const char *path) {
     entries files = {0};
-    if (list_files(path, &set->text, &files, error) && files.count)
-        read_files(reader, path, &files, set, error);
+    kl_set names = {0}; /* its text holds the paths, which must outlast the emptying of the set */
+    if (list_files(path, &names.text, &files, source->error) && files.count) {
+        qsort(files.items, files.count, sizeof *files.items, by_path);
+        drop_page_parts(&files);
+        read_entries(source, &files, path);
+    }
     free(files.items);
-    return error->status == KLYNGE_OK;
+    return kl_set_adopt(source->set, &names, source->error) && source->error->status == KLYNGE_OK;
+}
+
+bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count) {
+    entries files = {0};
+    if (!KL_RESERVE(&files, count))
+        return kl_fail_memory(source->error);
+    for (; files.count < count; files.count++) {
+        struct stat status;
+        const char *path = paths[files.count];
+        files.items[files.count] = (entry){path, NULL, stat(path, &status) ? 0 : (size_t)status.st_size};
+    }
+    bool read = read_entries(source, &files, "");
+    free(files.items);
+    return read;
 }

@@ -10,6 +10,8 @@ enum {
     KL_MOST_HELD_MIB = 2000,    /* json-c and ICU take lengths as int */
     KL_FREE_INFLATED_MIB = 128, /* up to here, gzip may expand by any factor */
     KL_MOST_EXPANSION = 200,
+    KL_MOST_PAGE_BYTES = 64 << 20,
+    KL_MOST_ATTRIBUTES = 4096,
 };
 
 #endif

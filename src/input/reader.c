@@ -1,6 +1,7 @@
 #include "input/reader.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "input/json.h"
 #include "input/source.h"
@@ -10,18 +11,42 @@ static bool is_folder(const char *path) {
     return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
-static bool read_sources(kl_source *source, char *const *paths, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!(is_folder(paths[i])
-                  ? kl_read_folder(source->reader, paths[i], source->set, source->error)
-                  : kl_read_file(source, paths[i])))
-            return false;
-    return true;
+/* A page that is missing is skipped like any other, unless it is all that was asked for. */
+static size_t count_leading_pages(char *const *paths, size_t left, size_t count) {
+    size_t pages = 0;
+    while (pages < left && kl_is_page_name(paths[pages]) && !is_folder(paths[pages]))
+        pages++;
+    return count == 1 && access(paths[0], F_OK) ? 0 : pages;
+}
+
+static bool read_paths(kl_source *source, char *const *paths, size_t count) {
+    bool read = true;
+    for (size_t i = 0, pages = 0; read && i < count; i += KL_MAX(pages, 1)) {
+        pages = count_leading_pages(paths + i, count - i, count);
+        if (pages)
+            read = kl_read_named_pages(source, paths + i, pages);
+        else if (is_folder(paths[i]))
+            read = kl_read_folder(source, paths[i]);
+        else
+            read = kl_read_file(source, paths[i]) && kl_hand_on_if_full(source);
+    }
+    return read;
+}
+
+bool kl_read_sources(kl_source *source, char *const *paths, size_t count) {
+    kl_dictionary *dictionary = NULL;
+    if (source->reader->text == KLYNGE_PAGE_PARAGRAPHS &&
+        !(dictionary = kl_dictionary_load(source->error)))
+        return false;
+    source->dictionary = dictionary;
+    bool read = read_paths(source, paths, count);
+    kl_dictionary_free(dictionary);
+    return read;
 }
 
 bool kl_read_set(const kl_reader *reader, char *const *paths, size_t count, kl_set *set,
                  kl_error *error) {
-    return read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths, count);
+    return kl_read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths, count);
 }
 
 bool kl_read_bytes(const kl_reader *reader, const char *name, klynge_text bytes, kl_set *set,
@@ -34,7 +59,7 @@ bool kl_read_sets(const kl_reader *reader, char *const *paths, size_t count, kl_
                   kl_error *error) {
     kl_set loose = {0};
     kl_source source = {.reader = reader, .set = &loose, .requests = sets, .error = error};
-    bool read = read_sources(&source, paths, count);
+    bool read = kl_read_sources(&source, paths, count);
     if (read && loose.records.count) {
         if (KL_PUSH(sets, loose))
             return true;

@@ -7,12 +7,17 @@
 typedef enum { KL_SPLIT_USUAL, KL_SPLIT_LINES, KL_SPLIT_FILES } kl_split;
 typedef enum { KL_HEADER_FOUND, KL_HEADER_PRESENT, KL_HEADER_ABSENT } kl_header;
 
+/* An index gets whole pages with their marks. An extract gets empty ones for those that fail. */
+typedef enum { KL_FOR_CLUSTERING, KL_FOR_INDEXING, KL_FOR_EXTRACTING } kl_purpose;
+
 /* A zeroed reader finds everything from the data, in silence. */
 typedef struct {
     kl_split split;
     const char *charset;
     char separator; /* of a table */
     kl_header header;
+    klynge_page_text text;
+    kl_purpose purpose;
     int threads; /* 0 for all */
 
     /* Both are called on the calling thread, and may be NULL. What `progress` returns is ignored.

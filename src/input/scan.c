@@ -1,7 +1,9 @@
 #include "input/scan.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 bool kl_fail_at(kl_error *error, klynge_status status, kl_place place, const char *format, ...) {
@@ -62,6 +64,15 @@ KL_VECTORISED size_t kl_count_line_feeds(klynge_text text) {
         count += in_run;
     }
     return count;
+}
+
+bool kl_parse_size(klynge_text text, int base, size_t *size) {
+    char digits[32] = {0};
+    if (!text.length || text.length >= sizeof digits || !isxdigit((uint8_t)*text.bytes))
+        return false;
+    char *end = NULL;
+    *size = strtoull(memcpy(digits, text.bytes, text.length), &end, base);
+    return end == digits + text.length;
 }
 
 bool kl_same_name(klynge_text a, klynge_text b) {

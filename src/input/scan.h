@@ -22,6 +22,10 @@ static inline klynge_text kl_text_after(klynge_text text, size_t skipped) {
     return (klynge_text){text.bytes + skipped, text.length - skipped};
 }
 
+static inline bool kl_starts_with(klynge_text text, const char *prefix) {
+    return text.length >= strlen(prefix) && !memcmp(text.bytes, prefix, strlen(prefix));
+}
+
 klynge_text kl_trim(klynge_text text);
 
 /* Takes the first line off `text`, with its LF, CRLF or CR. */
@@ -31,6 +35,9 @@ klynge_text kl_take_line(klynge_text *text);
 klynge_text kl_take_until(klynge_text *text, char separator);
 
 size_t kl_count_line_feeds(klynge_text text);
+
+/* True if all of `text` is the digits of a number, in base 10 or 16. */
+bool kl_parse_size(klynge_text text, int base, size_t *size);
 
 /* Ignores the case of ASCII letters. */
 bool kl_same_name(klynge_text a, klynge_text b);

@@ -4,6 +4,8 @@
 
 #include "input/limits.h"
 
+enum { RECORD_OVERHEAD = 128, CELL_OVERHEAD = 64 };
+
 bool kl_next_value(kl_cells *cells, uint32_t field, klynge_text *value) {
     while (cells->at != cells->end) {
         const kl_set_cell *cell = cells->at++;
@@ -49,11 +51,13 @@ bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error) {
     if (set->records.count == KL_MOST_RECORDS)
         return kl_fail_at(error, KLYNGE_TOO_LARGE, place, "more than %d documents",
                           KL_MOST_RECORDS);
-    return KL_PUSH(&set->records, (kl_record){set->cells.count, place}) || kl_fail_memory(error);
+    set->size += RECORD_OVERHEAD;
+    return KL_PUSH(&set->records, (kl_record){set->cells.count, place, NULL}) || kl_fail_memory(error);
 }
 
 bool kl_set_add_cell(kl_set *set, uint32_t field, klynge_text value, kl_error *error) {
     const char *copy = value.length ? kl_arena_string(&set->text, value.bytes, value.length) : "";
+    set->size += value.length + CELL_OVERHEAD;
     return (copy && KL_PUSH(&set->cells, (kl_set_cell){copy, (uint32_t)value.length, field})) ||
            kl_fail_memory(error);
 }
@@ -68,6 +72,7 @@ static bool append_record(kl_set *whole, kl_set *part, size_t record, kl_error *
     kl_place place = part->records.items[record].place;
     if (!kl_set_add_record(whole, place, error))
         return false;
+    whole->records.items[whole->records.count - 1].page = part->records.items[record].page;
     for (kl_cells cells = kl_set_cells(part, record); cells.at != cells.end; cells.at++) {
         kl_set_cell cell = *cells.at;
         uint32_t *field = &part->field_in_whole.items[cell.field];
@@ -75,6 +80,7 @@ static bool append_record(kl_set *whole, kl_set *part, size_t record, kl_error *
             *field =
                 kl_set_add_field(whole, kl_strings_get(&part->fields, cell.field), place, error);
         cell.field = *field;
+        whole->size += cell.length + CELL_OVERHEAD;
         if (cell.field == KL_NONE || !KL_PUSH(&whole->cells, cell))
             return kl_fail_memory(error);
     }
@@ -105,15 +111,27 @@ bool kl_set_adopt(kl_set *whole, kl_set *part, kl_error *error) {
     return room || kl_fail_memory(error);
 }
 
+void kl_set_truncate(kl_set *set, size_t count) {
+    if (count < set->records.count) {
+        set->cells.count = set->records.items[count].first_cell;
+        set->records.count = count;
+    }
+}
+
+void kl_set_empty(kl_set *set) {
+    kl_arena_free(&set->text);
+    while (set->adopted_text.count)
+        kl_arena_free(&set->adopted_text.items[--set->adopted_text.count]);
+    set->records.count = set->cells.count = set->size = 0;
+}
+
 void kl_set_free(kl_set *set) {
+    kl_set_empty(set);
     kl_strings_free(&set->fields);
     free(set->cells.items);
     free(set->records.items);
     kl_setting_list_free(&set->settings);
     kl_setting_list_free(&set->topics);
-    kl_arena_free(&set->text);
-    for (size_t i = 0; i < set->adopted_text.count; i++)
-        kl_arena_free(&set->adopted_text.items[i]);
     free(set->adopted_text.items);
     free(set->field_in_whole.items);
     *set = (kl_set){0};

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "base/strings.h"
+#include "input/page/marks.h"
 #include "input/settings.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     size_t first_cell;
     kl_place place; /* its line; in a JSON array its number from 1; 0 for a whole file */
+    const kl_marked_text *page; /* the last cell with its marks, if it has any */
 } kl_record;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     kl_setting_list topics;   /* the descriptions of its true topics, by name */
     kl_place place;           /* of a request; without a source for loose documents */
 
+    size_t size; /* about as many bytes as its records take */
     kl_arena text;
     KL_VECTOR(kl_arena) adopted_text;
     KL_VECTOR(uint32_t) field_in_whole; /* while this set is a part: see kl_set_append() */
@@ -80,6 +83,12 @@ bool kl_set_add_text(kl_set *set, klynge_text text, kl_place place, kl_error *er
  * of the input, without their text, and at last the whole adopts each part, which frees it. */
 bool kl_set_append(kl_set *whole, kl_set *part, size_t first, size_t end, kl_error *error);
 bool kl_set_adopt(kl_set *whole, kl_set *part, kl_error *error);
+
+/* Keeps the first `count` records. */
+void kl_set_truncate(kl_set *set, size_t count);
+
+/* Gives back the records and their text. Fields keep their numbers. */
+void kl_set_empty(kl_set *set);
 
 void kl_set_free(kl_set *set);
 void kl_sets_free(kl_sets *sets);

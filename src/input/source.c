@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "input/encoding.h"
+#include "input/page/records.h"
 #include "input/table.h"
 
 void kl_note(const kl_reader *reader, const char *format, ...) {
@@ -26,6 +28,24 @@ int kl_reader_threads(const kl_reader *reader) {
     return reader->threads ? reader->threads : omp_get_max_threads();
 }
 
+bool kl_skip(kl_source *source, const kl_error *fault) {
+    if (fault->status == KLYNGE_NO_MEMORY)
+        return kl_fail_memory(source->error);
+    kl_note(source->reader, "skipped %s", fault->message);
+    source->skipped++;
+    return true;
+}
+
+bool kl_hand_on_if_full(kl_source *source) {
+    kl_outlet *outlet = source->outlet;
+    if (!outlet || source->set->size < KL_BATCH_SIZE)
+        return true;
+    outlet->failed = !outlet->handle(outlet->user, source->set, source->error);
+    outlet->batch_count++;
+    kl_set_empty(source->set);
+    return !outlet->failed;
+}
+
 static bool read_whole_text(kl_source *source) {
     klynge_text text;
     return kl_stream_peek(&source->stream, KL_WHOLE_STREAM, &text) &&
@@ -44,12 +64,13 @@ static bool read_text_lines(kl_source *source) {
         }
         kl_stream_skip(&source->stream, block);
         kl_report_reading(source->reader, kl_stream_done(&source->stream));
+        if (!kl_hand_on_if_full(source))
+            return false;
     }
     return source->error->status == KLYNGE_OK;
 }
 
-/* "csv" of both "a.csv" and "a.csv.gz". */
-static klynge_text extension_of(const char *path) {
+klynge_text kl_extension_of(const char *path) {
     klynge_text name = kl_text_of(basename(path));
     for (const char *dot; (dot = memrchr(name.bytes, '.', name.length));) {
         klynge_text extension = kl_text_after(name, (size_t)(dot - name.bytes) + 1);
@@ -58,6 +79,10 @@ static klynge_text extension_of(const char *path) {
         name.length -= extension.length + 1;
     }
     return kl_text_of("");
+}
+
+bool kl_is_page_name(const char *path) {
+    return kl_name_among(kl_extension_of(path), "html|htm|xhtml|shtml");
 }
 
 /* A line of text may start with a tag such as "[PATCH]" or "[1]"; more text then follows it. */
@@ -84,8 +109,36 @@ static bool read_by_content(kl_source *source) {
     return read_text_lines(source);
 }
 
-static bool read_by_extension(kl_source *source, klynge_text extension) {
+/* Where pages are expected, a fragment of one is enough. */
+static bool starts_as_page(const kl_source *source, klynge_text start) {
+    return kl_starts_as_html(start) || (source->reader->purpose == KL_FOR_EXTRACTING &&
+                                        kl_starts_with(kl_trim(kl_without_signature(start)), "<"));
+}
+
+static bool read_by_start(kl_source *source, klynge_text extension) {
+    klynge_text start;
+    if (!kl_stream_peek_bytes(&source->stream, 1, &start))
+        return false;
+    if (kl_starts_with(start, "WARC/"))
+        return kl_read_warc(source);
+    if (!kl_stream_peek_bytes(&source->stream, KL_SAMPLE_SIZE, &start))
+        return false;
+    if (starts_as_page(source, start))
+        return kl_read_html(source);
+    if (kl_name_among(extension, "xml|pdf|rtf|doc|docx|xls|xlsx|odt|ods"))
+        return kl_fail_at(source->error, KLYNGE_BAD_INPUT,
+                          (kl_place){source->stream.place.source, 0},
+                          "this format is not read; save it as text, CSV, JSON or HTML");
+    return source->in_folder ? read_whole_text(source) : read_by_content(source);
+}
+
+static bool read_by_name(kl_source *source, const char *path) {
+    klynge_text extension = kl_extension_of(path);
     kl_split split = source->reader->split;
+    if (kl_is_page_name(path))
+        return kl_read_html(source);
+    if (kl_name_among(extension, "warc|wet"))
+        return kl_read_warc(source);
     if (kl_name_among(extension, "json|jsonl|ndjson"))
         return kl_read_json(source);
     if (kl_name_among(extension, "csv"))
@@ -94,14 +147,7 @@ static bool read_by_extension(kl_source *source, klynge_text extension) {
         return kl_read_table(source, '\t');
     if (split == KL_SPLIT_LINES)
         return read_text_lines(source);
-    if (split == KL_SPLIT_USUAL &&
-        kl_name_among(extension, "html|htm|xhtml|xml|warc|pdf|rtf|doc|docx|xls|xlsx|odt|ods"))
-        return kl_fail_at(source->error, KLYNGE_BAD_INPUT,
-                          (kl_place){source->stream.place.source, 0},
-                          "this format is not read; save it as text, CSV or JSON");
-    if (split == KL_SPLIT_FILES || source->in_folder)
-        return read_whole_text(source);
-    return read_by_content(source);
+    return split == KL_SPLIT_FILES ? read_whole_text(source) : read_by_start(source, extension);
 }
 
 bool kl_read_file(kl_source *source, const char *path) {
@@ -110,7 +156,7 @@ bool kl_read_file(kl_source *source, const char *path) {
     bool read =
         (source->bytes ? kl_stream_open_bytes(stream, path, *source->bytes, charset, source->error)
                        : kl_stream_open(stream, path, charset, source->error)) &&
-        read_by_extension(source, extension_of(path));
+        read_by_name(source, path);
     if (read && stream->detected)
         kl_note(source->reader, "%s: not valid UTF-8, read as %s; --encoding names another",
                 stream->place.source, stream->detected);

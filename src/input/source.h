@@ -4,12 +4,24 @@
 
 #include "input/reader.h"
 #include "input/stream.h"
+#include "text/dictionary.h"
+
+/* Takes the records of a set whenever they make a batch, after which the set is emptied. */
+typedef struct {
+    bool (*handle)(void *user, const kl_set *set, kl_error *error);
+    void *user;
+    size_t batch_count;
+    bool failed;
+} kl_outlet;
 
 typedef struct {
     const kl_reader *reader;
+    const kl_dictionary *dictionary; /* for the paragraph filter only */
+    kl_outlet *outlet; /* NULL to keep all records */
     kl_set *set;
     kl_sets *requests; /* NULL to read a request's documents into `set` too */
     bool in_folder;
+    size_t skipped;
     const klynge_text *bytes; /* read in place of the file, whose path must then not be opened */
     kl_error *error;
     kl_stream stream;
@@ -17,13 +29,29 @@ typedef struct {
 
 /* The most that is looked at to tell formats apart, and the least that a thread takes at once. */
 enum { KL_SAMPLE_SIZE = 32 << 10, KL_BLOCK_SIZE = 128 << 10 };
+enum { KL_BATCH_SIZE = 16 << 20 };
+
+bool kl_read_sources(kl_source *source, char *const *paths, size_t count);
 
 /* Opens `source->stream`, finds the format, reads all of it and closes the stream. */
 bool kl_read_file(kl_source *source, const char *path);
 
 bool kl_read_json(kl_source *source);
 bool kl_read_json_lines(kl_source *source);
-bool kl_read_folder(const kl_reader *reader, const char *path, kl_set *set, kl_error *error);
+
+/* These two skip the files that cannot be read. */
+bool kl_read_folder(kl_source *source, const char *path);
+bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count);
+
+/* "csv" of both "a.csv" and "a.csv.gz". */
+klynge_text kl_extension_of(const char *path);
+bool kl_is_page_name(const char *path);
+
+/* Reports and counts something that is left out. False if the fault is a lack of memory. */
+bool kl_skip(kl_source *source, const kl_error *fault);
+
+/* Called between records. */
+bool kl_hand_on_if_full(kl_source *source);
 
 void kl_report_reading(const kl_reader *reader, double done);
 int kl_reader_threads(const kl_reader *reader);

@@ -13,7 +13,6 @@
 enum { READ_STEP = 64 << 10, MIB = 1 << 20 };
 
 static const char gzip_magic[] = "\x1F\x8B";
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 struct kl_inflater {
     struct inflate_state state;
@@ -37,30 +36,44 @@ static bool read_some(kl_stream *stream, void *target, size_t room, size_t *coun
     return true;
 }
 
+static bool fail_unpacking(kl_stream *stream, const char *cause) {
+    stream->is_damaged = true;
+    return kl_fail_at(stream->error, KLYNGE_BAD_INPUT, (kl_place){stream->place.source, 0},
+                      "the gzip data is %s", cause);
+}
+
+static bool refill_inflater(kl_stream *stream) {
+    size_t count = 0;
+    bool read = read_some(stream, stream->inflater->packed, READ_STEP, &count);
+    stream->inflater->state.next_in = stream->inflater->packed;
+    stream->inflater->state.avail_in = (uint32_t)count;
+    return read;
+}
+
+static void start_member(kl_stream *stream) {
+    isal_inflate_reset(&stream->inflater->state);
+    stream->member_start = stream->read_size - stream->inflater->state.avail_in;
+}
+
 /* `*count` is 0 only at the end of the last gzip member. */
 static bool inflate_some(kl_stream *stream, char *target, size_t *count) {
     struct inflate_state *state = &stream->inflater->state;
-    kl_place file = {stream->place.source, 0};
     for (;;) {
         if (state->block_state == ISAL_BLOCK_FINISH && state->avail_in)
-            isal_inflate_reset(state);
+            start_member(stream);
         state->next_out = (uint8_t *)target;
         state->avail_out = READ_STEP;
         if (isal_inflate(state) != ISAL_DECOMP_OK)
-            return kl_fail_at(stream->error, KLYNGE_BAD_INPUT, file, "the gzip data is damaged");
+            return fail_unpacking(stream, "damaged");
         *count = READ_STEP - state->avail_out;
         if (*count)
             return true;
         if (state->avail_in)
             continue;
-        size_t packed = 0;
-        if (!read_some(stream, stream->inflater->packed, READ_STEP, &packed))
+        if (!refill_inflater(stream))
             return false;
-        if (!packed)
-            return state->block_state == ISAL_BLOCK_FINISH ||
-                   kl_fail_at(stream->error, KLYNGE_BAD_INPUT, file, "the gzip data is cut short");
-        state->next_in = stream->inflater->packed;
-        state->avail_in = (uint32_t)packed;
+        if (!state->avail_in)
+            return state->block_state == ISAL_BLOCK_FINISH || fail_unpacking(stream, "cut short");
     }
 }
 
@@ -76,7 +89,7 @@ static bool check_limits(kl_stream *stream) {
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, stream->place,
                           "more than %d MiB in one piece; use JSON Lines or several files",
                           KL_MOST_HELD_MIB);
-    if (!stream->interactive && stream->inflated_size / MIB >= KL_MOST_SOURCE_MIB)
+    if (!stream->interactive && !stream->is_boundless && stream->inflated_size / MIB >= KL_MOST_SOURCE_MIB)
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, file, "larger than %d MiB",
                           KL_MOST_SOURCE_MIB);
     return true;
@@ -107,10 +120,6 @@ static klynge_text unread(const kl_stream *stream) {
     return kl_text_after((klynge_text){stream->held.items, stream->held.count}, stream->start);
 }
 
-static bool starts_with(klynge_text text, const char *prefix) {
-    return text.length >= strlen(prefix) && !memcmp(text.bytes, prefix, strlen(prefix));
-}
-
 /* The bytes read so far turn out to be packed: they become the inflater's input. */
 static bool start_inflating(kl_stream *stream) {
     kl_inflater *inflater = stream->inflater = malloc(sizeof *inflater);
@@ -139,7 +148,7 @@ bool kl_stream_open(kl_stream *stream, const char *path, const char *charset, kl
     stream->file_size = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
     if (!hold_more(stream))
         return false;
-    return !starts_with(unread(stream), gzip_magic) || start_inflating(stream);
+    return !kl_starts_with(unread(stream), gzip_magic) || start_inflating(stream);
 }
 
 bool kl_stream_open_bytes(kl_stream *stream, const char *name, klynge_text bytes,
@@ -203,16 +212,53 @@ bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines) {
         else if (!decode_rest(stream) || !hold_lines(stream, least, lines))
             return false;
     }
-    if (starts_with(*lines, byte_order_mark)) {
-        stream->start += strlen(byte_order_mark);
-        *lines = kl_text_after(*lines, strlen(byte_order_mark));
-    }
+    klynge_text unmarked = kl_without_signature(*lines);
+    stream->start += lines->length - unmarked.length;
+    *lines = unmarked;
     return true;
 }
 
 void kl_stream_skip(kl_stream *stream, klynge_text lines) {
     stream->start += lines.length;
     stream->place.line += kl_count_line_feeds(lines);
+}
+
+bool kl_stream_peek_bytes(kl_stream *stream, size_t least, klynge_text *bytes) {
+    while (unread(stream).length < least && !stream->ended) {
+        if (!hold_more(stream)) {
+            stream->is_spent = !stream->is_damaged;
+            return false;
+        }
+    }
+    *bytes = unread(stream);
+    return true;
+}
+
+void kl_stream_skip_bytes(kl_stream *stream, size_t count) {
+    stream->checked = stream->start += KL_MIN(count, unread(stream).length);
+}
+
+/* The inflater may have run on into sound members, so a file is searched from the bad one. */
+void kl_stream_skip_damage(kl_stream *stream) {
+    struct inflate_state *state = &stream->inflater->state;
+    stream->is_damaged = false;
+    stream->held.count = stream->start = stream->checked = 0;
+    if (stream->file_size && lseek(stream->file, (off_t)stream->member_start + 1, SEEK_SET) >= 0) {
+        stream->read_size = stream->member_start + 1;
+        state->avail_in = 0;
+    }
+    uint8_t *found = NULL;
+    while (!found && (state->avail_in || (refill_inflater(stream) && state->avail_in))) {
+        found = memmem(state->next_in, state->avail_in, gzip_magic, strlen(gzip_magic));
+        state->avail_in -= found ? (uint32_t)(found - state->next_in) : state->avail_in;
+    }
+    stream->ended = !found;
+    state->next_in = found;
+    start_member(stream);
+}
+
+bool kl_stream_is_small(const kl_stream *stream) {
+    return stream->ended && stream->held.count < 2 * (size_t)READ_STEP;
 }
 
 double kl_stream_done(const kl_stream *stream) {

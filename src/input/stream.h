@@ -18,6 +18,7 @@ typedef struct {
     const char *charset;  /* declared by the user, or NULL */
     const char *detected; /* what ICU took the bytes for, once it had to */
     bool interactive;     /* a pipe must not be read ahead, so other encodings are refused */
+    bool is_boundless;    /* never held whole, and so of any size */
     kl_error *error;
 
     int file;
@@ -27,6 +28,9 @@ typedef struct {
     kl_buffer held;
     size_t start, checked; /* offsets in `held`: the next byte, and the end of known UTF-8 */
     bool ended;
+    size_t member_start; /* of the gzip member at hand, in the file */
+    bool is_damaged;     /* it failed on bad gzip data, past which it can go on */
+    bool is_spent;       /* it failed in another way */
 } kl_stream;
 
 /* "-" is standard input. Close the stream after a failure too. */
@@ -43,6 +47,18 @@ bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines);
 
 /* Moves past `lines`, which are the start of the last peek. */
 void kl_stream_skip(kl_stream *stream, klynge_text lines);
+
+/* Shows `least` of the next bytes or more, undecoded; fewer at the end of the stream. */
+bool kl_stream_peek_bytes(kl_stream *stream, size_t least, klynge_text *bytes);
+
+/* Moves past the start of the last peek. Lines are not counted. */
+void kl_stream_skip_bytes(kl_stream *stream, size_t count);
+
+/* Drops what is held, and moves to the next place where a gzip member may start. */
+void kl_stream_skip_damage(kl_stream *stream);
+
+/* Is all that is left too little to share among threads? */
+bool kl_stream_is_small(const kl_stream *stream);
 
 /* The share of the file that has been read; 0 for a pipe. */
 double kl_stream_done(const kl_stream *stream);

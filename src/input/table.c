@@ -65,7 +65,7 @@ static bool read_record(table *self, const kl_csv_row *row) {
     }
     if (source->set->records.count % ROWS_BETWEEN_REPORTS == 0)
         kl_report_reading(source->reader, (double)row->place.line / (double)self->line_count);
-    return source->error->status == KLYNGE_OK;
+    return source->error->status == KLYNGE_OK && kl_hand_on_if_full(source);
 }
 
 static bool read_row(void *user, const kl_csv_row *row) {

@@ -107,6 +107,10 @@ void kl_wordnet_free(kl_wordnet *wordnet) {
     free(wordnet);
 }
 
+bool kl_wordnet_has(const kl_wordnet *wordnet, klynge_text folded) {
+    return kl_strings_find(&wordnet->words, folded) != KL_NONE;
+}
+
 static entry look_up(const kl_wordnet *wordnet, klynge_text word) {
     uint32_t id = kl_strings_find(&wordnet->words, word);
     return id == KL_NONE ? (entry){.base = KL_NONE} : wordnet->entries.items[id];

@@ -10,6 +10,8 @@ typedef struct kl_wordnet kl_wordnet;
 kl_wordnet *kl_wordnet_load(const char *folder, kl_error *error);
 void kl_wordnet_free(kl_wordnet *wordnet);
 
+bool kl_wordnet_has(const kl_wordnet *wordnet, klynge_text folded);
+
 /* Turns a folded word into its base form: "went" into "go", "indices" into "index". */
 void kl_wordnet_morph(const kl_wordnet *wordnet, kl_word *word);
 

@@ -4,14 +4,7 @@
 #define KL_PROSE_H
 
 #include "base/buffer.h"
-#include "base/common.h"
-#include "base/error.h"
-
-/* Slow to load, and then only read: threads may share one. */
-typedef struct kl_dictionary kl_dictionary;
-
-kl_dictionary *kl_dictionary_load(kl_error *error);
-void kl_dictionary_free(kl_dictionary *dictionary);
+#include "text/dictionary.h"
 
 /* Appends the blocks that pass. In any text, an empty line sets blocks apart. */
 void kl_put_prose(kl_buffer *out, const kl_dictionary *dictionary, klynge_text text);

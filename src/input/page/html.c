@@ -1,0 +1,121 @@
+#include "input/page/html.h"
+
+#include <libxml/HTMLparser.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "input/limits.h"
+#include "input/page/entities.h"
+
+/* libxml2 compares each attribute with all before it, and a stray end tag with all open elements.
+ * These keep that work in bounds. */
+enum { MOST_NAME_BYTES = 64 << 10, MOST_STEPS_ON_FAULTS = 100000000 };
+
+typedef struct {
+    htmlParserCtxtPtr parser;
+    kl_outliner outliner;
+    bool holds_ampersand; /* which may turn out to begin an entity */
+    bool owes_semicolon;  /* which ended one, and is yet to come as text */
+    size_t steps_on_faults;
+    bool too_tangled;
+} reading;
+
+static void add_held_ampersand(reading *self) {
+    if (self->holds_ampersand)
+        kl_outline_add_text(&self->outliner, kl_text_of("&"));
+    self->holds_ampersand = false;
+}
+
+static void on_start(void *user, const xmlChar *tag, const xmlChar **attributes) {
+    reading *self = user;
+    add_held_ampersand(self);
+    size_t count = 0;
+    while (attributes && attributes[2 * count])
+        count++;
+    self->too_tangled |= count > KL_MOST_ATTRIBUTES;
+    kl_outline_open(&self->outliner, kl_traits_of((const char *)tag, (const char **)attributes));
+    if (self->too_tangled)
+        xmlStopParser(self->parser);
+}
+
+static void on_end(void *user, const xmlChar *tag) {
+    (void)tag;
+    reading *self = user;
+    add_held_ampersand(self);
+    kl_outline_close(&self->outliner);
+}
+
+static int by_name(const void *name, const void *entity) {
+    return strcmp(name, ((const kl_entity *)entity)->name);
+}
+
+/* libxml2 passes on an entity that it does not know as "&", and then the name in its dictionary. */
+static bool add_entity(reading *self, const xmlChar *name) {
+    if (xmlDictOwns(self->parser->dict, name) != 1)
+        return false;
+    bool closed = *self->parser->input->cur == ';';
+    char key[sizeof kl_entities->name + 1];
+    snprintf(key, sizeof key, "%s%s", name, closed ? ";" : "");
+    const kl_entity *entity = bsearch(key, kl_entities, kl_entity_count, sizeof *entity, by_name);
+    if (!entity)
+        return false;
+    kl_outline_add_text(&self->outliner, kl_text_of(entity->text));
+    self->holds_ampersand = false;
+    self->owes_semicolon = closed;
+    return true;
+}
+
+static void on_text(void *user, const xmlChar *bytes, int length) {
+    reading *self = user;
+    if (self->holds_ampersand && add_entity(self, bytes))
+        return;
+    add_held_ampersand(self);
+    klynge_text text = {(const char *)bytes, (size_t)length};
+    text = kl_text_after(text, self->owes_semicolon && length);
+    self->owes_semicolon = false;
+    self->holds_ampersand = text.length == 1 && *text.bytes == '&';
+    if (!self->holds_ampersand)
+        kl_outline_add_text(&self->outliner, text);
+}
+
+/* `fault` is const from libxml2 2.12 on, and a plain pointer suits both. */
+static void on_fault(void *user, const void *fault) {
+    reading *self = user;
+    self->steps_on_faults += self->outliner.open.count;
+    self->too_tangled |= self->steps_on_faults > MOST_STEPS_ON_FAULTS ||
+                         ((const xmlError *)fault)->code == XML_ERR_NO_MEMORY;
+    if (self->too_tangled)
+        xmlStopParser(self->parser);
+}
+
+static void run_parser(reading *self, klynge_text html) {
+    *self->parser->sax = (htmlSAXHandler){.initialized = XML_SAX2_MAGIC,
+                                          .startElement = on_start,
+                                          .endElement = on_end,
+                                          .characters = on_text,
+                                          .ignorableWhitespace = on_text,
+                                          .serror = (xmlStructuredErrorFunc)on_fault};
+    self->parser->userData = self;
+    xmlDictSetLimit(self->parser->dict, MOST_NAME_BYTES);
+    /* Without RECOVER, a script ends at the first end tag inside it. */
+    int options = HTML_PARSE_RECOVER | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+    xmlFreeDoc(
+        htmlCtxtReadMemory(self->parser, html.bytes, (int)html.length, NULL, "UTF-8", options));
+    add_held_ampersand(self);
+}
+
+bool kl_parse_html(klynge_text html, kl_outline *outline, kl_place place, kl_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
+    reading self = {.parser = htmlNewParserCtxt()};
+    bool ready = kl_outliner_begin(&self.outliner, outline) && self.parser && kl_load_traits();
+    if (ready && html.length)
+        run_parser(&self, html);
+    htmlFreeParserCtxt(self.parser);
+    if (!kl_outliner_end(&self.outliner) || !ready)
+        return kl_fail_memory(error);
+    return !self.too_tangled ||
+           kl_fail_at(error, KLYNGE_TOO_LARGE, place,
+                      "the page has too many different names, attributes or unmatched tags");
+}

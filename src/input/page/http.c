@@ -1,0 +1,170 @@
+#include "input/page/http.h"
+
+#include <brotli/decode.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+#include <zstd.h>
+
+#include "input/encoding.h"
+#include "input/limits.h"
+
+enum { STEP = 128 << 10 };
+
+klynge_text kl_take_headers(klynge_text *text) {
+    klynge_text headers = {text->bytes, 0};
+    while (text->length && kl_trim(kl_take_until(text, '\n')).length)
+        headers.length = (size_t)(text->bytes - headers.bytes);
+    return headers;
+}
+
+klynge_text kl_header_value(klynge_text headers, const char *name) {
+    klynge_text wanted = kl_text_of(name);
+    while (headers.length) {
+        klynge_text line = kl_take_until(&headers, '\n');
+        if (line.length > wanted.length && line.bytes[wanted.length] == ':' &&
+            kl_same_name(kl_take_until(&line, ':'), wanted))
+            return kl_trim(line);
+    }
+    return kl_text_of("");
+}
+
+/* False if the next line is no size. */
+static bool take_chunk(klynge_text *body, klynge_text *chunk) {
+    klynge_text line = kl_take_until(body, '\n');
+    size_t size = 0;
+    if (!kl_parse_size(kl_trim(kl_take_until(&line, ';')), 16, &size))
+        return false;
+    *chunk = (klynge_text){body->bytes, KL_MIN(size, body->length)};
+    *body = kl_text_after(*body, chunk->length);
+    return !size || !kl_trim(kl_take_until(body, '\n')).length;
+}
+
+typedef enum { DECODED, NOT_ENCODED, DAMAGED } outcome;
+
+static outcome join_chunks(klynge_text body, kl_buffer *out) {
+    klynge_text chunk;
+    while (take_chunk(&body, &chunk)) {
+        if (!chunk.length)
+            return DECODED;
+        kl_put(out, chunk.bytes, chunk.length);
+    }
+    if (!out->count)
+        return NOT_ENCODED;
+    return body.length ? DAMAGED : DECODED;
+}
+
+/* Decompression stops just past the limit, at which the page is then refused. */
+static bool has_room(kl_buffer *out) {
+    out->failed = out->failed || !KL_RESERVE(out, STEP);
+    return !out->failed && out->count <= KL_MOST_PAGE_BYTES;
+}
+
+static bool inflate_as(klynge_text body, uint32_t wrapper, kl_buffer *out) {
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = wrapper;
+    state.next_in = (uint8_t *)body.bytes;
+    state.avail_in = (uint32_t)body.length;
+    out->count = 0;
+    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH && has_room(out)) {
+        state.next_out = (uint8_t *)out->items + out->count;
+        state.avail_out = STEP;
+        if (isal_inflate(&state) != ISAL_DECOMP_OK)
+            return false;
+        out->count += STEP - state.avail_out;
+    }
+    return true;
+}
+
+static bool unpack_gzip(klynge_text body, kl_buffer *out) {
+    return inflate_as(body, ISAL_GZIP, out);
+}
+
+/* Servers send "deflate" both with zlib's wrapper and without. */
+static bool unpack_deflate(klynge_text body, kl_buffer *out) {
+    return inflate_as(body, ISAL_ZLIB, out) || inflate_as(body, ISAL_DEFLATE, out);
+}
+
+static bool unpack_brotli(klynge_text body, kl_buffer *out) {
+    BrotliDecoderState *state = BrotliDecoderCreateInstance(NULL, NULL, NULL);
+    const uint8_t *packed = (const uint8_t *)body.bytes;
+    BrotliDecoderResult result = BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT;
+    out->failed |= !state;
+    while (result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT && has_room(out)) {
+        uint8_t *target = (uint8_t *)out->items + out->count;
+        size_t room = STEP;
+        result = BrotliDecoderDecompressStream(state, &body.length, &packed, &room, &target, NULL);
+        out->count += STEP - room;
+    }
+    BrotliDecoderDestroyInstance(state);
+    return result != BROTLI_DECODER_RESULT_ERROR;
+}
+
+static bool unpack_zstd(klynge_text body, kl_buffer *out) {
+    ZSTD_DCtx *state = ZSTD_createDCtx();
+    ZSTD_inBuffer packed = {body.bytes, body.length, 0};
+    size_t result = 0;
+    out->failed |= !state;
+    for (bool more = true; more && !ZSTD_isError(result) && has_room(out);) {
+        ZSTD_outBuffer target = {out->items + out->count, STEP, 0};
+        result = ZSTD_decompressStream(state, &target, &packed);
+        out->count += target.pos;
+        more = packed.pos < packed.size || target.pos == STEP;
+    }
+    ZSTD_freeDCtx(state);
+    return !ZSTD_isError(result);
+}
+
+static outcome unpack(klynge_text coding, klynge_text body, kl_buffer *out) {
+    static const struct {
+        const char *names;
+        bool (*unpack)(klynge_text body, kl_buffer *out);
+    } codings[] = {{"gzip|x-gzip", unpack_gzip},
+                   {"deflate", unpack_deflate},
+                   {"br", unpack_brotli},
+                   {"zstd", unpack_zstd}};
+    if (kl_name_among(coding, "chunked"))
+        return join_chunks(body, out);
+    for (size_t i = 0; i < KL_COUNT(codings); i++) {
+        if (!kl_name_among(coding, codings[i].names))
+            continue;
+        if (kl_is_utf8(body))
+            return NOT_ENCODED;
+        return codings[i].unpack(body, out) ? DECODED : DAMAGED;
+    }
+    return NOT_ENCODED;
+}
+
+/* "gzip, chunked" lists them in the order in which they were applied. */
+static klynge_text take_last_coding(klynge_text *codings) {
+    const char *comma = memrchr(codings->bytes, ',', codings->length);
+    size_t start = comma ? (size_t)(comma - codings->bytes) + 1 : 0;
+    klynge_text last = kl_trim(kl_text_after(*codings, start));
+    codings->length = comma ? start - 1 : 0;
+    return last;
+}
+
+bool kl_decode_body(klynge_text headers, klynge_text *body, kl_buffer rooms[2], kl_place place,
+                    kl_error *error) {
+    enum { MOST_CODINGS = 4 };
+    static const char *const names[] = {"Transfer-Encoding", "Content-Encoding"};
+    size_t used = 0;
+    for (size_t i = 0; i < KL_COUNT(names); i++) {
+        klynge_text codings = kl_header_value(headers, names[i]);
+        for (int n = 0; n < MOST_CODINGS && codings.length && body->length; n++) {
+            klynge_text coding = take_last_coding(&codings);
+            kl_buffer *room = &rooms[used % 2];
+            room->count = 0;
+            outcome result = unpack(coding, *body, room);
+            if (room->failed)
+                return kl_fail_memory(error);
+            if (result == DAMAGED)
+                return kl_fail_at(error, KLYNGE_BAD_INPUT, place, "the %.*s body is damaged",
+                                  (int)coding.length, coding.bytes);
+            if (result == DECODED)
+                *body = (klynge_text){room->count ? room->items : "", room->count};
+            used += result == DECODED;
+        }
+    }
+    return true;
+}
