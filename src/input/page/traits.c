@@ -29,10 +29,12 @@ static const struct {
     {TAGS, KL_IS_LINE_BREAK, "br"},
     {TAGS, KL_IS_TITLE, "title"},
     {TAGS, KL_IS_EMPTY, "embed source track wbr"},
-    {TAGS, KL_IS_DATA, "td th li dd dt pre"},
+    {TAGS, KL_IS_ANCHOR, "section h1 h2 h3 h4 h5 h6 dt a span"},
     {TAGS, KL_IS_CLUTTER, "nav footer aside menu dialog search button label"},
     {TAGS, KL_IS_TRIMMING, "figcaption form time"},
     {TAGS, KL_IS_CONTENT, "main article"},
+    {TAGS, KL_IS_MAIN, "main"},
+    {ROLES, KL_IS_MAIN, "main"},
     {ROLES, KL_IS_CLUTTER,
      "navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar "
      "button"},
@@ -45,7 +47,7 @@ static const struct {
      "recommend newsletter subscri advert sponsor commentlist disqus outbrain taboola pagination "
      "copyright popular trending masthead toolbar"},
     {NAMES, KL_IS_TRIMMING,
-     "meta author byline bio date caption credit credits widget banner teaser hidden print skip "
+     "meta author byline bio date caption credit credits widget banner hidden print skip "
      "more next prev previous search gallery"},
     {STEMS, KL_IS_TRIMMING, "timestamp postmeta disclaimer"},
 };
@@ -147,9 +149,11 @@ static bool style_hides(klynge_text style) {
     return false;
 }
 
-static uint32_t traits_of_attribute(const char *tag, const char *attribute, const char *value) {
-    if (!strcmp(attribute, "class") || !strcmp(attribute, "id"))
+static uint32_t traits_of_attribute(const char *tag, uint32_t traits, const char *attribute, const char *value) {
+    if (!strcmp(attribute, "class"))
         return traits_of_names(value);
+    if (!strcmp(attribute, "id"))
+        return traits & KL_IS_ANCHOR ? 0 : traits_of_names(value);
     if (!strcmp(attribute, "href"))
         return strcmp(tag, "a") ? 0 : KL_IS_LINK;
     if (!strcmp(attribute, "style"))
@@ -167,6 +171,6 @@ uint32_t kl_traits_of(const char *tag, const char *const *attributes) {
     if (!attributes || traits & KL_IS_HIDDEN || !strcmp(tag, "body") || !strcmp(tag, "html"))
         return traits;
     for (; *attributes; attributes += 2)
-        traits |= traits_of_attribute(tag, attributes[0], attributes[1] ? attributes[1] : "");
+        traits |= traits_of_attribute(tag, traits, attributes[0], attributes[1] ? attributes[1] : "");
     return traits & KL_IS_EMPTY ? KL_IS_EMPTY : traits;
 }
