@@ -109,9 +109,9 @@ void klynge_clear(klynge_context *context);
 /* ---- Web pages ---- */
 
 typedef enum {
-    KLYNGE_PAGE_MAIN,  /* without menus, footers, comments and notices */
+    KLYNGE_PAGE_MAIN,       /* without menus, footers, comments and notices */
     KLYNGE_PAGE_PARAGRAPHS, /* those of 40 words or more, of which 60% are English */
-    KLYNGE_PAGE_FULL   /* all that is visible */
+    KLYNGE_PAGE_FULL        /* all that is visible */
 } klynge_page_text;
 
 /* In `text`, an empty line sets paragraphs, headings and other blocks apart. */

@@ -36,8 +36,7 @@ bool kl_feed_documents(const kl_reader *reader, char *const *paths, size_t count
 /* The same, but a page has only the text that the reader asks for, and no runs. One that cannot be
  * read comes without text. */
 bool kl_feed_extracts(const kl_reader *reader, char *const *paths, size_t count,
-                      const kl_setting *named, kl_feed_handler handle, void *user,
-                      kl_error *error);
+                      const kl_setting *named, kl_feed_handler handle, void *user, kl_error *error);
 
 /* The text fields but the title are joined in `room`, and the id stands in for a missing URL. */
 klynge_page kl_page_of(const kl_fed_document *document, kl_buffer *room);

@@ -1,4 +1,5 @@
-/* Many files on all threads: a folder's in byte order of their paths, or pages as they were named. */
+/* Many files on all threads: a folder's in byte order of their paths, or pages as they were named.
+ */
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
@@ -171,7 +172,8 @@ bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count) {
     for (; files.count < count; files.count++) {
         struct stat status;
         const char *path = paths[files.count];
-        files.items[files.count] = (entry){path, NULL, stat(path, &status) ? 0 : (size_t)status.st_size};
+        files.items[files.count] =
+            (entry){path, NULL, stat(path, &status) ? 0 : (size_t)status.st_size};
     }
     bool read = read_entries(source, &files, "");
     free(files.items);

@@ -32,6 +32,6 @@ static bool read_block(void *user, kl_source *part, const kl_piece *block) {
 
 bool kl_read_json_lines(kl_source *source) {
     kl_stream *stream = &source->stream;
-    return kl_read_pieces(source,
-                          (kl_piecework){take_block, read_block, stream, kl_stream_is_small(stream)});
+    return kl_read_pieces(
+        source, (kl_piecework){take_block, read_block, stream, kl_stream_is_small(stream)});
 }

@@ -46,7 +46,8 @@ bool kl_read_sources(kl_source *source, char *const *paths, size_t count) {
 
 bool kl_read_set(const kl_reader *reader, char *const *paths, size_t count, kl_set *set,
                  kl_error *error) {
-    return kl_read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths, count);
+    return kl_read_sources(&(kl_source){.reader = reader, .set = set, .error = error}, paths,
+                           count);
 }
 
 bool kl_read_bytes(const kl_reader *reader, const char *name, klynge_text bytes, kl_set *set,

@@ -52,7 +52,8 @@ bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error) {
         return kl_fail_at(error, KLYNGE_TOO_LARGE, place, "more than %d documents",
                           KL_MOST_RECORDS);
     set->size += RECORD_OVERHEAD;
-    return KL_PUSH(&set->records, (kl_record){set->cells.count, place, NULL}) || kl_fail_memory(error);
+    return KL_PUSH(&set->records, (kl_record){set->cells.count, place, NULL}) ||
+           kl_fail_memory(error);
 }
 
 bool kl_set_add_cell(kl_set *set, uint32_t field, klynge_text value, kl_error *error) {

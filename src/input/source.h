@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const kl_reader *reader;
     const kl_dictionary *dictionary; /* for the paragraph filter only */
-    kl_outlet *outlet; /* NULL to keep all records */
+    kl_outlet *outlet;               /* NULL to keep all records */
     kl_set *set;
     kl_sets *requests; /* NULL to read a request's documents into `set` too */
     bool in_folder;

@@ -89,7 +89,8 @@ static bool check_limits(kl_stream *stream) {
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, stream->place,
                           "more than %d MiB in one piece; use JSON Lines or several files",
                           KL_MOST_HELD_MIB);
-    if (!stream->interactive && !stream->is_boundless && stream->inflated_size / MIB >= KL_MOST_SOURCE_MIB)
+    if (!stream->interactive && !stream->is_boundless &&
+        stream->inflated_size / MIB >= KL_MOST_SOURCE_MIB)
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, file, "larger than %d MiB",
                           KL_MOST_SOURCE_MIB);
     return true;

@@ -32,7 +32,8 @@ void kl_dictionary_free(kl_dictionary *dictionary) {
 bool kl_dictionary_has(const kl_dictionary *dictionary, klynge_text written) {
     kl_word word;
     kl_fold(written, KL_ENGLISH, &word);
-    if (kl_word_table_find(&dictionary->listed, kl_word_text(&word)).stop_in & kl_only(KL_ENGLISH) ||
+    if (kl_word_table_find(&dictionary->listed, kl_word_text(&word)).stop_in &
+            kl_only(KL_ENGLISH) ||
         kl_wordnet_has(dictionary->wordnet, kl_word_text(&word)))
         return true;
     kl_wordnet_morph(dictionary->wordnet, &word);

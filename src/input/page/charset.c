@@ -10,8 +10,12 @@ enum { LONGEST_LABEL = 40, BYTES_SEARCHED = 64 << 10, ESCAPE = 0x1B };
 
 /* Pages that name the first set are written in the second (WHATWG Encoding, 4.2). */
 static const char *const wider_sets[][2] = {
-    {"US-ASCII", "windows-1252"}, {"ISO-8859-1", "windows-1252"}, {"ISO-8859-9", "windows-1254"},
-    {"GB2312", "GB18030"},        {"GBK", "GB18030"},             {"EUC-KR", "windows-949"},
+    {"US-ASCII", "windows-1252"},
+    {"ISO-8859-1", "windows-1252"},
+    {"ISO-8859-9", "windows-1254"},
+    {"GB2312", "GB18030"},
+    {"GBK", "GB18030"},
+    {"EUC-KR", "windows-949"},
     {"TIS-620", "windows-874"},
 };
 

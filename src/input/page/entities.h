@@ -1,4 +1,5 @@
-/* HTML's named characters, of which libxml2 2.9 knows only the older. The build writes the table. */
+/* HTML's named characters, of which libxml2 2.9 knows only the older. The build writes the table.
+ */
 #ifndef KL_ENTITIES_H
 #define KL_ENTITIES_H
 

@@ -8,7 +8,7 @@
 #include "input/encoding.h"
 #include "input/limits.h"
 
-enum { STEP = 128 << 10 };
+enum { STEP = 128 << 10, MOST_BYTES_OF_NOTHING = 32 };
 
 klynge_text kl_take_headers(klynge_text *text) {
     klynge_text headers = {text->bytes, 0};
@@ -130,7 +130,8 @@ static outcome unpack(klynge_text coding, klynge_text body, kl_buffer *out) {
             continue;
         if (kl_is_utf8(body))
             return NOT_ENCODED;
-        return codings[i].unpack(body, out) ? DECODED : DAMAGED;
+        bool sound = codings[i].unpack(body, out);
+        return sound && (out->count || body.length <= MOST_BYTES_OF_NOTHING) ? DECODED : DAMAGED;
     }
     return NOT_ENCODED;
 }

@@ -5,6 +5,9 @@
 #include "input/encoding.h"
 #include "input/scan.h"
 
+/* UTF-8 writes U+0080 to U+00BF as LATIN_LEAD and then their number. */
+enum { DELETE = 0x7F, LATIN_LEAD = 0xC2, NO_BREAK_SPACE = 0xA0, SOFT_HYPHEN = 0xAD };
+
 void kl_outline_free(kl_outline *outline) {
     kl_buffer_free(&outline->text);
     kl_buffer_free(&outline->title);
@@ -83,44 +86,40 @@ void kl_outline_close(kl_outliner *self) {
 
 /* ---- Text ---- */
 
-/* The bytes of the blank or control character that `text` starts with; else 0. */
-KL_INLINE size_t blank_length(klynge_text text) {
-    uint8_t first = (uint8_t)text.bytes[0];
-    if (first <= ' ' || first == 0x7F)
-        return 1;
-    return first == 0xC2 && (uint8_t)text.bytes[1] == 0xA0 ? 2 : 0;
-}
-
-static klynge_text skip_blanks(klynge_text text, bool keeps_lines, kl_spacing *spacing) {
-    for (size_t length; text.length && (length = blank_length(text));) {
-        if (keeps_lines && text.bytes[0] == '\n')
+KL_INLINE klynge_text skip_blanks(klynge_text text, bool keeps_lines, kl_spacing *spacing) {
+    while (text.length) {
+        uint8_t byte = (uint8_t)*text.bytes;
+        uint8_t latin = byte == LATIN_LEAD ? (uint8_t)text.bytes[1] : 0;
+        if (keeps_lines && byte == '\n')
             *spacing = *spacing >= KL_NEW_LINE ? KL_EMPTY_LINE : KL_NEW_LINE;
-        *spacing = KL_MAX(*spacing, KL_SPACE);
-        text = kl_text_after(text, length);
+        else if (byte <= ' ' || byte == DELETE || latin == NO_BREAK_SPACE)
+            *spacing = KL_MAX(*spacing, KL_SPACE);
+        else if (latin != SOFT_HYPHEN)
+            break;
+        text = kl_text_after(text, latin ? 2 : 1);
     }
     return text;
 }
 
 static bool is_plain(uint8_t byte) {
-    return byte > ' ' && byte != 0x7F && byte != 0xC2;
+    return byte > ' ' && byte != DELETE && byte != LATIN_LEAD;
 }
 
-/* U+0080 to U+00BF. Pages mean Windows' characters by the first 32, and a soft hyphen is unseen. */
+/* By the control characters from U+0080 on, pages mean those of Windows. */
 static void put_latin(kl_buffer *out, const char *character) {
-    uint8_t code = (uint8_t)character[1];
     kl_error ignored = {0};
     const char *detected = NULL;
-    if (code < 0xA0)
+    if ((uint8_t)character[1] < NO_BREAK_SPACE)
         kl_to_utf8((klynge_text){character + 1, 1}, "windows-1252", out, &detected,
                    (kl_place){"", 0}, &ignored);
-    else if (code != 0xAD)
+    else
         kl_put(out, character, 2);
 }
 
 /* Copies words that single spaces set apart, and returns what follows them. */
 static klynge_text put_words(kl_buffer *out, klynge_text text) {
     const uint8_t *bytes = (const uint8_t *)text.bytes;
-    if (*bytes == 0xC2) {
+    if (*bytes == LATIN_LEAD) {
         put_latin(out, text.bytes);
         return kl_text_after(text, 2);
     }

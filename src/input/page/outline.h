@@ -43,10 +43,10 @@ typedef struct {
 typedef struct {
     kl_outline *outline;
     KL_VECTOR(kl_open_element) open;
-    kl_spacing spacing;  /* owed before the next character */
-    bool in_block;       /* the last block may still grow */
-    size_t block_depth;  /* of that block's element */
-    size_t least_depth;  /* since its last character */
+    kl_spacing spacing; /* owed before the next character */
+    bool in_block;      /* the last block may still grow */
+    size_t block_depth; /* of that block's element */
+    size_t least_depth; /* since its last character */
     size_t title_count;
     bool failed; /* out of memory */
 } kl_outliner;

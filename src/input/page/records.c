@@ -22,7 +22,8 @@ static bool add_whole(kl_source *source, const kl_page *page, kl_place place, kl
     whole.text = kl_cell_text(&set->cells.items[set->cells.count - 1]);
     if (whole.run_count)
         whole.runs = KL_COPY(&set->text, kl_run, whole.runs, whole.run_count);
-    set->records.items[set->records.count - 1].page = KL_COPY(&set->text, kl_marked_text, &whole, 1);
+    set->records.items[set->records.count - 1].page =
+        KL_COPY(&set->text, kl_marked_text, &whole, 1);
     return !set->text.failed || kl_fail_memory(source->error);
 }
 
@@ -59,7 +60,8 @@ bool kl_skip_page(kl_source *source, const kl_error *fault, kl_place place, klyn
 }
 
 bool kl_read_html(kl_source *source) {
-    kl_raw_page raw = {.charset = source->reader->charset, .place.source = source->stream.place.source};
+    kl_raw_page raw = {.charset = source->reader->charset,
+                       .place.source = source->stream.place.source};
     return kl_stream_peek_bytes(&source->stream, KL_MOST_PAGE_BYTES + 1, &raw.bytes) &&
            kl_add_page(source, &raw, KL_HTML, kl_text_of(""));
 }

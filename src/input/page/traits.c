@@ -132,7 +132,8 @@ static uint32_t traits_of_names(const char *at) {
         if (*at == '-' && begins_remark(&word))
             at += strcspn(at, " ");
         traits |= look_up(NAMES, &word, word.length);
-        for (size_t length = SHORTEST_STEM; length <= KL_MIN(word.length, KL_SHORT_STRING); length++)
+        for (size_t length = SHORTEST_STEM; length <= KL_MIN(word.length, KL_SHORT_STRING);
+             length++)
             traits |= look_up(STEMS, &word, length);
     }
     return traits;
@@ -149,7 +150,8 @@ static bool style_hides(klynge_text style) {
     return false;
 }
 
-static uint32_t traits_of_attribute(const char *tag, uint32_t traits, const char *attribute, const char *value) {
+static uint32_t traits_of_attribute(const char *tag, uint32_t traits, const char *attribute,
+                                    const char *value) {
     if (!strcmp(attribute, "class"))
         return traits_of_names(value);
     if (!strcmp(attribute, "id"))
@@ -171,6 +173,7 @@ uint32_t kl_traits_of(const char *tag, const char *const *attributes) {
     if (!attributes || traits & KL_IS_HIDDEN || !strcmp(tag, "body") || !strcmp(tag, "html"))
         return traits;
     for (; *attributes; attributes += 2)
-        traits |= traits_of_attribute(tag, traits, attributes[0], attributes[1] ? attributes[1] : "");
+        traits |=
+            traits_of_attribute(tag, traits, attributes[0], attributes[1] ? attributes[1] : "");
     return traits & KL_IS_EMPTY ? KL_IS_EMPTY : traits;
 }

@@ -20,7 +20,7 @@ enum {
     KL_IS_TRIMMING = 1 << 9,  /* within it: a byline, a caption. Also said of whole layouts. */
     KL_IS_CONTENT = 1 << 10,  /* the main text, or a wrapper of it */
     KL_IS_HEADLINE = 1 << 11, /* h1 */
-    KL_IS_MAIN = 1 << 12, /* declared to be all of the content */
+    KL_IS_MAIN = 1 << 12,     /* declared to be all of the content */
     KL_IS_ANCHOR = 1 << 13,   /* its id is made from its subject, as in "#shared-memory" */
 };
 

@@ -129,6 +129,21 @@ static bool peek_headers(archive *self, klynge_text *headers) {
     return bytes.length && fail_record(self, "the record's header has no end");
 }
 
+/* Two line ends follow a block, or by a sloppy writer fewer and then the next record. */
+static bool peek_to_end(archive *self, size_t length, klynge_text *bytes) {
+    size_t reach = strlen("\r\n\r\n");
+    if (!kl_stream_peek_bytes(self->stream, length + reach, bytes))
+        return false;
+    if (bytes->length < length)
+        return fail_record(self, "the record is cut short");
+    if (!kl_trim((klynge_text){bytes->bytes + length, KL_MIN(bytes->length - length, reach)})
+             .length)
+        return true;
+    return kl_stream_peek_bytes(self->stream, length + reach + strlen(record_start), bytes) &&
+           (kl_starts_with(kl_trim(kl_text_after(*bytes, length)), record_start) ||
+            fail_record(self, "the record does not end where its Content-Length says"));
+}
+
 /* Shows the headers and the block; of a block too large for a page, only the start. False without
  * a fault at the end of the stream. */
 static bool peek_record(archive *self, klynge_text *record, bool *is_whole) {
@@ -139,14 +154,11 @@ static bool peek_record(archive *self, klynge_text *record, bool *is_whole) {
     if (!kl_parse_size(kl_header_value(headers, "Content-Length"), 10, &size))
         return fail_record(self, "the record has no valid Content-Length");
     *is_whole = size <= KL_MOST_PAGE_BYTES;
-    size_t length = headers.length + (*is_whole ? size : MOST_HEADER_BYTES);
-    if (!kl_stream_peek_bytes(self->stream, length + 1, record))
+    if (!*is_whole)
+        return kl_stream_peek_bytes(self->stream, headers.length + MOST_HEADER_BYTES, record);
+    if (!peek_to_end(self, headers.length + size, record))
         return false;
-    if (record->length < length)
-        return fail_record(self, "the record is cut short");
-    if (*is_whole && record->length > length && !strchr("\r\n", record->bytes[length]))
-        return fail_record(self, "the record does not end where its Content-Length says");
-    record->length = length;
+    record->length = headers.length + size;
     return true;
 }
 
