@@ -4,14 +4,17 @@
 #   make                   the optimised command, build/klynge
 #   make demo              cluster an example
 #   make test              build and run every test
+#   make test-page         test the browser view in headless Chromium
 #   make lint              check the format and run the linters
-#   make format            put the C files in the project's format
+#   make format            put the C files and web/ in the project's format
 #   make bench DATA=DIR    measure speed and quality; PARTS="..." picks from bench/README.md
 
 PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
                  libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev \
                  libxml2-dev libbrotli-dev libzstd-dev
-LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck
+LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
+                 $(if $(shell command -v npm),,npm)
+PAGE_PACKAGES  = chromium chromium-driver python3-selenium
 BENCH_PACKAGES = python3-sklearn python3-fastcluster time
 
 BUILD       = build
@@ -26,7 +29,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE   = cmake --build $(BUILD) --parallel $(JOBS)
 files     = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: all demo test lint format bench packages clean
+.PHONY: all demo test test-page lint format bench packages clean
 
 all:
 	$(CONFIGURE)
@@ -42,16 +45,26 @@ test: packages
 	$(COMPILE)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
+test-page: PACKAGES += $(PAGE_PACKAGES)
+test-page: packages
+	$(MAKE) all
+	KLYNGE=$(BUILD)/klynge PYTHONPATH=tests/cli $(PYTHON) -B -m unittest discover -s tests/page
+
+web/node_modules: web/package-lock.json | packages
+	npm --prefix web ci --ignore-scripts --no-audit --no-fund
+
 lint format: PACKAGES += $(LINT_PACKAGES)
-lint: packages
+lint: packages web/node_modules
 	$(CONFIGURE) -DKLYNGE_TESTS=ON
 	@clang-format --dry-run --Werror $(call files,'*.c' '*.h')
 	flake8 $(call files,'*.py')
 	mypy --strict $(call files,'*.py' ':!tests')
 	shellcheck .ci/run $(call files,'*.sh')
+	npm --prefix web run --silent lint
 	@echo $(call files,'*.c') | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD)
 
-format: packages
+format: packages web/node_modules
+	@npm --prefix web run --silent format
 	@clang-format -i $(call files,'*.c' '*.h')
 
 bench: PACKAGES += $(BENCH_PACKAGES)

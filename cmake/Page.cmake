@@ -53,7 +53,11 @@ function(append_text name text)
 endfunction()
 
 add_module(main.js)
-file(READ web/style.css STYLE)
+file(GLOB sheets web/*.css)
+foreach(sheet IN LISTS sheets)
+  file(READ ${sheet} rules)
+  string(APPEND STYLE "${rules}")
+endforeach()
 policy_hash(script_hash "${SCRIPT}")
 policy_hash(style_hash "${STYLE}")
 set(POLICY "default-src 'none'; script-src ${script_hash}; style-src ${style_hash}; \

@@ -55,7 +55,17 @@ static bool save_files(const job *self, const klynge_result *result, kl_error *e
            (!dendrogram || save_dendrogram(dendrogram, result, error));
 }
 
-static void write_answer(job *self, const kl_answer *answer) {
+/* Outside a batch, where the options have the last word. */
+static const char *query_of(const job *self, const kl_set *set) {
+    const kl_setting *query = kl_last_setting(&self->call->parameters, "query");
+    if (!query)
+        query = kl_last_setting(&set->settings, "query");
+    return query ? query->value : NULL;
+}
+
+static bool write_answer(job *self, const kl_answer *answer, kl_error *error) {
+    if (kl_option_is(self->call, "format", "html"))
+        return kl_write_html(&self->out, answer, error);
     if (self->batch || kl_option_is(self->call, "format", "json")) {
         kl_write_json(&self->out, answer);
     } else if (kl_option_is(self->call, "format", "csv")) {
@@ -65,6 +75,7 @@ static void write_answer(job *self, const kl_answer *answer) {
     } else {
         kl_write_text(&self->out, answer);
     }
+    return true;
 }
 
 /* A failed export looks like this, and its empty answer is easily overlooked. */
@@ -89,13 +100,13 @@ static bool answer_set(job *self, const kl_set *set, kl_error *error) {
     double ms = kl_now_ms() - start;
     if (found && !self->batch)
         note_if_blank(self, set, &fields);
-    bool answered = found && save_files(self, result, error);
-    if (answered)
-        write_answer(self, &(kl_answer){.result = result,
-                                        .set = set,
-                                        .fields = &fields,
-                                        .timed = kl_option_value(self->call, "timings") != NULL,
-                                        .ms = ms});
+    kl_answer answer = {.result = result,
+                        .set = set,
+                        .fields = &fields,
+                        .timed = kl_option_value(self->call, "timings") != NULL,
+                        .ms = ms,
+                        .query = query_of(self, set)};
+    bool answered = found && save_files(self, result, error) && write_answer(self, &answer, error);
     klynge_result_free(result);
     kl_fields_free(&fields);
     return answered;
@@ -164,7 +175,7 @@ static bool run_assign(const kl_call *call, kl_error *error) {
 static const kl_option options[] = {
     {"save-model", "FILE", "save the clusters for `klynge assign`"},
     {"dendrogram", "FILE", "save agglomerative's merges as SciPy's linkage matrix"},
-    {"format", "text|json|csv", "how the answer is written (default text)"},
+    {"format", "text|json|csv|html", "how the answer is written (default text)"},
     {"batch", NULL, "read one request a line, and print its JSON answer at once"},
     {"timings", NULL, "show the time from raw text to finished clusters"},
     {0},

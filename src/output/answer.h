@@ -28,6 +28,9 @@ void kl_put_documents(kl_buffer *out, const kl_answer *answer);
 /* The records in their order, with their topics in added columns. */
 void kl_write_csv(kl_buffer *out, const kl_answer *answer);
 
+/* The browser view with the answer and its documents inside. Fails if no browser could open it. */
+bool kl_write_html(kl_buffer *out, const kl_answer *answer, kl_error *error);
+
 /* The merges, one a line, as numpy.loadtxt() reads SciPy's linkage matrix. */
 void kl_write_linkage(kl_buffer *out, const klynge_result *result);
 

@@ -15,19 +15,28 @@ static void put_role(kl_buffer *out, const kl_set *set, const char *role, uint32
     kl_put_string(out, ",");
 }
 
+/* With `roles`, only those of the text. */
+static void put_names(kl_buffer *out, const kl_set *set, const kl_role *roles) {
+    kl_put_string(out, "[");
+    for (uint32_t field = 0, count = 0; field < kl_strings_count(&set->fields); field++) {
+        if (roles && roles[field] != KL_ROLE_TEXT)
+            continue;
+        kl_put(out, ",", count++ > 0);
+        put_name(out, set, field);
+    }
+    kl_put_string(out, "]");
+}
+
 static void put_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields) {
     kl_put_string(out, ",\"fields\":{");
     put_role(out, set, "id", fields->id);
     put_role(out, set, "url", fields->url);
     put_role(out, set, "title", fields->title);
-    kl_put_string(out, "\"text\":[");
-    for (uint32_t field = 0, count = 0; field < kl_strings_count(&set->fields); field++) {
-        if (fields->roles[field] != KL_ROLE_TEXT)
-            continue;
-        kl_put(out, ",", count++ > 0);
-        put_name(out, set, field);
-    }
-    kl_put_string(out, "]}");
+    kl_put_string(out, "\"text\":");
+    put_names(out, set, fields->roles);
+    kl_put_string(out, ",\"all\":");
+    put_names(out, set, NULL);
+    kl_put_string(out, "}");
 }
 
 /* `first` is the field's first value, and `rest` holds any others, which make it a list. */
