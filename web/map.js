@@ -41,7 +41,7 @@ function fontSize(label, { width, height }) {
 function dressTile(target, { tile, box, role }) {
   const { label, detail, weight, topic } = tile;
   const size = topic && role !== "parent" ? fontSize(label, box) : 13;
-  const roomy = box.width > 100 && box.height > 4.2 * size + 30 && role !== "parent";
+  const roomy = box.width > 100 && box.height > 2.4 * size + 42 && role !== "parent";
   const sized = topic && box.height > 42;
   const lines = Math.floor((box.height - 12) / (1.2 * size) - (sized ? 1.3 : 0));
   target.className = `tile ${tile.kind} ${role}`;
@@ -62,12 +62,16 @@ function dressTile(target, { tile, box, role }) {
   target.style.setProperty("--lines", String(role === "parent" ? 1 : Math.max(lines, 1)));
 }
 
+/** How many of the largest tiles the user has gone past. @param {Topic} zoom */
+function skipped(zoom) {
+  return zoom.id === chosen("zoom") ? Math.max(Number.parseInt(chosen("skip")) || 0, 0) : 0;
+}
+
 /** @param {View} view @param {Topic} zoom @param {Box} box */
 function drawTiles(view, zoom, box) {
   const old = tileElements;
   tileElements = new Map();
-  const skip = Math.max(Number.parseInt(chosen("skip")) || 0, 0);
-  for (const placed of placeTiles(view, zoom, box, skip)) {
+  for (const placed of placeTiles(view, zoom, box, skipped(zoom))) {
     const { key } = placed.tile;
     const target = old.get(key) ?? map.appendChild(element("button", { type: "button" }));
     old.delete(key);
@@ -91,7 +95,7 @@ function selectTile(topic, focus) {
 
 /** @param {Topic} zoom */
 function zoomOut(zoom) {
-  go(chosen("skip") ? { skip: "" } : { zoom: zoom.parent?.id });
+  go({ zoom: skipped(zoom) ? zoom.id : zoom.parent?.id, skip: "" });
 }
 
 /** @param {View} view @param {Topic} zoom */
@@ -108,10 +112,10 @@ function drawCrumbs({ topic }, zoom) {
     const title = `Zoom ${way}`;
     return element("button", { className: "quiet", title, disabled, onclick }, icon(`zoom-${way}`));
   };
-  fill(byId("crumbs"), ...crumbs, chosen("skip") && span("of", "continued"));
+  fill(byId("crumbs"), ...crumbs, skipped(zoom) > 0 && span("of", "continued"));
   fill(
     byId("zoom"),
-    zoomButton("out", !zoom.parent && !chosen("skip"), () => zoomOut(zoom)),
+    zoomButton("out", !zoom.parent && !skipped(zoom), () => zoomOut(zoom)),
     zoomButton("in", topic === zoom || !topic.parent, () => zoomTo(topic)),
   );
 }
@@ -155,7 +159,7 @@ export function drawMap(view) {
   redrawMap = () => {
     const { clientWidth: width, clientHeight: height } = map;
     const focus = map.contains(document.activeElement);
-    if (mapChanged(view.sizes, zoom, chosen("skip"), width, height) && width && height)
+    if (mapChanged(view.sizes, zoom, skipped(zoom), width, height) && width && height)
       drawTiles(view, zoom, { x: 0, y: 0, width, height });
     selectTile(view.topic, focus);
   };

@@ -124,15 +124,20 @@ function withChildren(view, tile, box) {
     width: box.width - 2 * PARENT_MARGIN,
     height: box.height - PARENT_HEADING - PARENT_MARGIN,
   };
-  if (!tile.topic?.children.length || inner.width < 110 || inner.height < 95)
+  const { topic } = tile;
+  if (!topic?.children.length || inner.width < 110 || inner.height < 95)
     return [{ tile, box, role: "plain" }];
-  const children = arrange(topicTiles(view, tile.topic, inner.width * inner.height, 0), inner);
-  return [
-    { tile, box, role: "parent" },
-    ...children.map(
-      ([child, at]) => /** @type {Placed} */ ({ tile: child, box: at, role: "nested" }),
-    ),
-  ];
+  // On the whole map there is room for more, so nothing needs to be skipped.
+  const children = topicTiles(view, topic, inner.width * inner.height, 0).map((child) =>
+    child.kind === "more" ? { ...child, activate: () => zoomTo(topic) } : child,
+  );
+  /** @type {Placed[]} */
+  const nested = arrange(children, inner).map(([child, at]) => ({
+    tile: child,
+    box: at,
+    role: "nested",
+  }));
+  return [{ tile, box, role: "parent" }, ...nested];
 }
 
 /**
