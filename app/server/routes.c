@@ -31,6 +31,8 @@ static bool info(kl_exchange *exchange) {
 }
 
 static const kl_route routes[] = {
+    {"/service/cluster", KL_POST, kl_carrot2_cluster, .works = true},
+    {"/service/list", KL_GET, kl_carrot2_list, .works = false},
     {"/api/cluster", KL_POST, kl_api_cluster, .works = true},
     {"/api/assign", KL_POST, kl_api_assign, .works = true},
     {"/api/info", KL_GET, info, .works = false},

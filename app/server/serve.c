@@ -5,12 +5,14 @@
 
 #include "base/number.h"
 #include "cli/command.h"
+#include "server/carrot2/templates.h"
 #include "server/listen.h"
 
 static const kl_option options[] = {
     {"port", "N", "where to listen (default 8080); 0 takes a free port"},
     {"host", "ADDRESS", "the address to listen on (default 127.0.0.1); 0.0.0.0 is all"},
     {"model", "FILE", "the saved topics for /api/assign"},
+    {"templates", "DIR", "a folder of Carrot2's request templates"},
     {"allow-origin", "ORIGIN", "give its pages CORS access; * is all origins (repeatable)"},
     {"allow-host", "NAME", "answer this Host header besides localhost (repeatable)"},
     {"max-body", "MIB", "the largest body, once unpacked (default 100)"},
@@ -83,14 +85,22 @@ static bool open_files(const kl_call *call, kl_server *server, kl_error *error) 
     return status == KLYNGE_OK || kl_fail(error, status, "%s", klynge_message(call->context));
 }
 
+static bool prepare_carrot2(const kl_call *call, kl_server *server, kl_error *error) {
+    server->templates = kl_load_templates(kl_option_value(call, "templates"), error);
+    return server->templates && (kl_word_table_load(&server->words) || kl_fail_memory(error));
+}
+
 static bool run(const kl_call *call, kl_error *error) {
     kl_server server = {.clients.lock = PTHREAD_MUTEX_INITIALIZER};
     const char *host = kl_option_value(call, "host");
     unsigned port = (unsigned)number(call, "port", 8080, 0, UINT16_MAX, error);
     bool served = read_options(call, &server, error) && open_files(call, &server, error) &&
+                  prepare_carrot2(call, &server, error) &&
                   kl_listen(&server, host ? host : "127.0.0.1", port, error);
     kl_lanes_close(&server.lanes);
     klynge_model_free(server.model);
+    json_object_put(server.templates);
+    kl_word_table_free(&server.words);
     free(server.origins.items);
     free(server.hosts.items);
     return served;
@@ -99,7 +109,7 @@ static bool run(const kl_call *call, kl_error *error) {
 const kl_command kl_serve_command = {
     .name = "serve",
     .usage = "",
-    .summary = "Answers over HTTP, with a page for the browser.",
+    .summary = "Answers over HTTP, with a page for the browser and Carrot2's protocol.",
     .options = options,
     .prints_nothing = true,
     .run = run,

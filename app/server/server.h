@@ -5,6 +5,7 @@
 
 #include "server/clients.h"
 #include "server/lanes.h"
+#include "text/language.h"
 
 typedef KL_VECTOR(const char *) kl_names;
 
@@ -20,9 +21,10 @@ typedef struct {
     kl_names hosts;   /* that are answered besides this machine's own */
     bool on_loopback;
     bool quiet;
-    klynge_index *index; /* or NULL */
-    klynge_model *model; /* or NULL */
-    struct json_object *templates;
+    klynge_index *index;           /* or NULL */
+    klynge_model *model;           /* or NULL */
+    struct json_object *templates; /* for Carrot2, by name */
+    kl_word_table words;           /* tells which words of its labels keep their small letter */
 
     kl_clients clients;
     kl_lanes lanes;

@@ -9,6 +9,8 @@ enum {
     KEPT_CONTEXT_BYTES = 2 << 20, /* a larger body fills a context's caches for no later gain */
     FEWEST_VALUES_ALLOWED = 10000000,
     VALUES_IN_OBJECT = 8,
+    MOST_REGEXES = 2000,
+    MOST_SETTINGS = 100000,
 };
 
 bool kl_move_to_heavy_lane(kl_exchange *exchange) {
@@ -52,6 +54,11 @@ bool kl_check_document_count(kl_exchange *exchange, size_t count) {
                                     "more than %zu documents (--max-documents)", most);
 }
 
+bool kl_check_regex_count(kl_exchange *exchange, size_t count) {
+    return count <= MOST_REGEXES || kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
+                                            "more than %d regular expressions", MOST_REGEXES);
+}
+
 /* Threads that wait for each other waste the cores that other heavy requests need. */
 int kl_granted_threads(kl_exchange *exchange) {
     kl_lane *heavy = &exchange->server->lanes.heavy;
@@ -60,8 +67,15 @@ int kl_granted_threads(kl_exchange *exchange) {
 }
 
 bool kl_use_settings(kl_exchange *exchange, const kl_setting_list *settings) {
+    size_t regexes = 0;
+    for (size_t i = 0; i < settings->count; i++)
+        regexes += kl_name_among(kl_text_of(settings->items[i].name), "ban-regex|ban_regex");
+    if (settings->count > MOST_SETTINGS)
+        return kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
+                       "more than %d parameters and entries of their lists", MOST_SETTINGS);
     const char *threads = kl_granted_threads(exchange) > 1 ? "0" : "1";
-    return kl_apply_settings(settings, exchange->context, &exchange->error) &&
+    return kl_check_regex_count(exchange, regexes) &&
+           kl_apply_settings(settings, exchange->context, &exchange->error) &&
            kl_check_status(exchange, klynge_set(exchange->context, "threads", threads));
 }
 

@@ -16,6 +16,7 @@ bool kl_move_to_heavy_lane(kl_exchange *exchange);
 bool kl_may_go_on(kl_exchange *exchange);
 
 bool kl_check_document_count(kl_exchange *exchange, size_t count);
+bool kl_check_regex_count(kl_exchange *exchange, size_t count);
 
 /* How many threads the request may use. */
 int kl_granted_threads(kl_exchange *exchange);

@@ -52,7 +52,7 @@ bool kl_is_title_name(klynge_text name) {
     return kl_name_among(after_last(name, "."), title_names);
 }
 
-static bool is_url(klynge_text value) {
+bool kl_is_url(klynge_text value) {
     static const char *const starts[] = {"http://", "https://", "www."};
     for (size_t i = 0; i < KL_COUNT(starts); i++)
         if (value.length > strlen(starts[i]) &&
@@ -105,7 +105,7 @@ kl_look kl_look_of(klynge_text value, size_t *word_count) {
     value = kl_trim(value);
     if (!value.length)
         return KL_LOOK_EMPTY;
-    if (is_url(value))
+    if (kl_is_url(value))
         return KL_LOOK_URL;
     size_t code_count = 0;
     for (klynge_text rest = {value.bytes, KL_MIN(value.length, BYTES_JUDGED)}; rest.length;)

@@ -17,6 +17,9 @@ kl_role kl_role_of_name(klynge_text name);
 
 bool kl_is_title_name(klynge_text name);
 
+/* Is all of the value one web address? */
+bool kl_is_url(klynge_text value);
+
 typedef enum {
     KL_LOOK_EMPTY,
     KL_LOOK_CODE, /* a number, date, hash, path or mail address */
