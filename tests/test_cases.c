@@ -137,6 +137,21 @@ static void many_copies_crowd_nothing_out(void **state) {
     kl_buffer_free(&text);
 }
 
+static void mails_from_one_template_are_copies(void **state) {
+    (void)state;
+    kl_buffer text = {0};
+    kl_put_string(&text, SET_A);
+    for (int i = 0; i < 600; i++)
+        kl_put_format(&text,
+                      "|Your parcel %d has left our depot, follow it at https://example.org/%d", i,
+                      i * 7);
+    klynge_result *result = cluster_texts(algorithm, "", text.items);
+    assert_non_null(strstr(outline(result, true), SET_A_TOPICS));
+    assert_int_equal(home_of(result, 9)->size, 600);
+    klynge_result_free(result);
+    kl_buffer_free(&text);
+}
+
 static void labels_are_written_as_most_often(void **state) {
     (void)state;
     klynge_result *result = cluster_texts(algorithm, "",
@@ -176,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_passing_mention_is_weaker),
         cmocka_unit_test(children_add_to_their_parent),
         cmocka_unit_test(many_copies_crowd_nothing_out),
+        cmocka_unit_test(mails_from_one_template_are_copies),
         cmocka_unit_test(labels_are_written_as_most_often),
         cmocka_unit_test(a_site_name_is_no_topic),
     };

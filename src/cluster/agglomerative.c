@@ -114,6 +114,7 @@ static uint32_t joins_for_count(const kl_job *job, const tree *whole) {
 static bool read_level(const kl_job *job, const kl_level *level, const tree *whole) {
     uint32_t leaves = whole->matrix.rows;
     kl_group *parent = level->parent;
+    kl_mark mark = kl_arena_mark(job->arena);
     bool counted = job->wanted && !level->above;
     uint32_t count = counted ? joins_for_count(job, whole) : joins_to_make(job, level, whole);
     uint32_t *all_parts = KL_NEW(job->arena, uint32_t, leaves);
@@ -128,7 +129,8 @@ static bool read_level(const kl_job *job, const kl_level *level, const tree *who
     }
     kl_matrix sets = kl_parts_to_sets(job->arena, part_of, leaves, parts);
     if (!kl_groups_from_sets(job, level, &sets, &whole->matrix,
-                             (kl_grouping){.least_size = counted ? 1 : 2}))
+                             (kl_grouping){.least_size = counted ? 1 : 2}) ||
+        !kl_keep_children(job, parent, mark))
         return false;
     for (uint32_t i = 0; level->depth > 1 && i < parent->child_count; i++) {
         kl_level below = {&parent->children[i], level, level->depth - 1};

@@ -37,13 +37,22 @@ typedef struct {
     const uint32_t *order;
     uint64_t *rows_of, *bases_of;
     size_t row_words, base_words;
+    const kl_corpus *corpus;
+    kl_merge_rule rule;
+    bool nesting;
 } by_size;
 
-static by_size sort_by_size(const kl_job *job, const kl_base *bases, uint32_t count) {
+static by_size sort_by_size(const kl_job *job, const kl_base *bases, uint32_t count,
+                            kl_merge_rule rule, bool nesting) {
     kl_arena *arena = job->arena;
     uint32_t rows = job->corpus->rows.count;
-    by_size sorted = {bases, count, .row_words = kl_bitset_words(rows),
-                      .base_words = kl_bitset_words(count)};
+    by_size sorted = {bases,
+                      count,
+                      .row_words = kl_bitset_words(rows),
+                      .base_words = kl_bitset_words(count),
+                      job->corpus,
+                      rule,
+                      nesting};
     sorted.rows_of = KL_ZEROS(arena, uint64_t, count * sorted.row_words);
     sorted.bases_of = KL_ZEROS(arena, uint64_t, rows * sorted.base_words);
     float *sizes = KL_NEW(arena, float, count);
@@ -59,20 +68,31 @@ static by_size sort_by_size(const kl_job *job, const kl_base *bases, uint32_t co
     return sorted;
 }
 
-/* In a tree, a base well inside another is left to become its child. */
-static bool should_merge(kl_merge_rule rule, bool nesting, uint32_t shared, uint32_t smaller,
-                         uint32_t larger) {
-    uint32_t whole = rule.jaccard ? larger + smaller - shared : larger;
-    return (float)shared > rule.overlap * (float)whole &&
-           !(nesting && kl_nests(shared, smaller, larger));
+static bool share_a_term(const kl_corpus *corpus, const kl_phrase *a, const kl_phrase *b) {
+    for (uint32_t i = 0; i < a->length; i++)
+        for (uint32_t j = 0; j < b->length; j++)
+            if (kl_phrase_terms(corpus, a)[i] == kl_phrase_terms(corpus, b)[j] &&
+                kl_role_of((kl_kind)corpus->kinds[kl_phrase_terms(corpus, a)[i]]) == KL_TOPICAL)
+                return true;
+    return false;
+}
+
+/* In a tree, a base well inside another is left to become its child, unless it only spells the
+ * other out, as "Prime Minister" does "Minister". */
+static bool should_merge(const by_size *sorted, const kl_base *larger, const kl_base *smaller,
+                         uint32_t shared) {
+    uint32_t whole =
+        larger->members.size + (sorted->rule.jaccard ? smaller->members.size - shared : 0);
+    return (float)shared > sorted->rule.overlap * (float)whole &&
+           (!sorted->nesting || !kl_nests(shared, smaller->members.size, larger->members.size) ||
+            share_a_term(sorted->corpus, larger->phrase, smaller->phrase));
 }
 
 /* A base that shares enough of another's rows cannot miss all but `too_few` of them, so only those
  * met in so many rows are compared. */
-KL_VECTORISED static void link_to_smaller(const by_size *sorted, uint32_t own, kl_merge_rule rule,
-                                          bool nesting, uint32_t *parents) {
+KL_VECTORISED static void link_to_smaller(const by_size *sorted, uint32_t own, uint32_t *parents) {
     kl_vector members = sorted->bases[sorted->order[own]].members;
-    uint32_t too_few = (uint32_t)(rule.overlap * (float)members.size);
+    uint32_t too_few = (uint32_t)(sorted->rule.overlap * (float)members.size);
     size_t words = sorted->base_words;
     for (size_t word = own / 64; word < words; word++) {
         uint64_t met = 0;
@@ -80,13 +100,13 @@ KL_VECTORISED static void link_to_smaller(const by_size *sorted, uint32_t own, k
             met |= sorted->bases_of[members.cells[i].index * words + word];
         for (met &= word == own / 64 ? ~(uint64_t)1 << own % 64 : UINT64_MAX; met; met &= met - 1) {
             size_t other = word * 64 + (size_t)__builtin_ctzll(met);
-            uint32_t smaller = sorted->bases[sorted->order[other]].members.size;
-            if (smaller <= too_few)
+            const kl_base *smaller = &sorted->bases[sorted->order[other]];
+            if (smaller->members.size <= too_few)
                 return;
             uint32_t shared =
                 kl_bitset_shared(sorted->rows_of + own * sorted->row_words,
                                  sorted->rows_of + other * sorted->row_words, sorted->row_words);
-            if (should_merge(rule, nesting, shared, smaller, members.size))
+            if (should_merge(sorted, &sorted->bases[sorted->order[own]], smaller, shared))
 #pragma omp critical(kl_bases)
                 kl_unite(parents, sorted->order[own], sorted->order[other]);
         }
@@ -114,13 +134,13 @@ static kl_matrix find_components(const kl_job *job, const kl_base *bases, uint32
     uint32_t *parents = kl_sequence(job->arena, count);
     uint32_t *component = KL_NEW(job->arena, uint32_t, count);
     kl_mark mark = kl_arena_mark(job->arena);
-    by_size sorted = sort_by_size(job, bases, count);
+    by_size sorted = sort_by_size(job, bases, count, rule, nesting);
     if (job->arena->failed)
         return (kl_matrix){0};
 #pragma omp parallel for schedule(dynamic, 16) num_threads(                                        \
     kl_threads_for(job->threads, (size_t)count *count *sorted.row_words, LEAST_WORDS_A_THREAD))
     for (uint32_t i = 0; i < count; i++)
-        link_to_smaller(&sorted, i, rule, nesting, parents);
+        link_to_smaller(&sorted, i, parents);
     link_permutations(job, bases, count, parents);
     kl_arena_release(job->arena, mark);
     uint32_t components = kl_number_sets(parents, count, component);

@@ -24,6 +24,7 @@ void klynge_free(klynge_context *context) {
     kl_lexicon_free(&context->lexicon);
     kl_dictionary_free(context->dictionary);
     kl_arena_free(&context->scratch);
+    kl_arena_free(&context->kept);
     free(context);
 }
 
@@ -79,6 +80,7 @@ bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
                     .wanted = (uint32_t)context->settings.clusters,
                     .threads = threads_of(context),
                     .arena = &context->scratch,
+                    .kept = &context->kept,
                     .error = &context->error,
                     .progress = context->progress,
                     .user = context->user};
@@ -96,5 +98,6 @@ klynge_status kl_job_end(kl_job *job, bool succeeded) {
         kl_fail_memory(job->error);
     kl_bans_close(job->bans);
     kl_arena_reset(job->arena);
+    kl_arena_reset(job->kept);
     return job->error->status;
 }

@@ -10,7 +10,7 @@ struct klynge_context {
     kl_lexicon lexicon;
     kl_dictionary *dictionary; /* loaded when a page first needs it */
     kl_documents documents, notes;
-    kl_arena scratch; /* empty between calls */
+    kl_arena scratch, kept; /* empty between calls */
     kl_error error;
     klynge_progress progress;
     void *user;

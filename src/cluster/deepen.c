@@ -21,6 +21,7 @@ static void adopt(kl_group *parent, const kl_group *from) {
 }
 
 static bool divide(const kl_job *job, kl_group *group, int depth, kl_algorithm *algorithm) {
+    kl_mark mark = kl_arena_mark(job->arena);
     uint32_t count = group->members.size;
     uint64_t *keys = KL_NEW(job->arena, uint64_t, count);
     for (uint32_t i = 0; keys && i < count; i++)
@@ -41,7 +42,7 @@ static bool divide(const kl_job *job, kl_group *group, int depth, kl_algorithm *
         return false;
     renumber(root.children, root.child_count, rows);
     adopt(group, &root);
-    return true;
+    return kl_keep_children(job, group, mark);
 }
 
 bool kl_run_by_levels(kl_job *job, const kl_level *level, kl_algorithm *algorithm) {

@@ -37,3 +37,25 @@ kl_group kl_all_rows(const kl_job *job) {
         members.cells[members.size] = (kl_cell){members.size, 1};
     return (kl_group){.members = members};
 }
+
+static const char *keep_text(kl_arena *kept, const char *text) {
+    return kl_arena_string(kept, text, strlen(text));
+}
+
+bool kl_keep_children(const kl_job *job, kl_group *parent, kl_mark mark) {
+    kl_arena *kept = job->kept;
+    parent->children = KL_COPY(kept, kl_group, parent->children, parent->child_count);
+    for (uint32_t child = 0; parent->children && child < parent->child_count; child++) {
+        kl_group *group = &parent->children[child];
+        group->members.cells = KL_COPY(kept, kl_cell, group->members.cells, group->members.size);
+        for (kl_label *label = group->labels; label < group->labels + group->label_count; label++) {
+            label->text = keep_text(kept, label->text);
+            label->terms = KL_COPY(kept, uint32_t, label->terms, label->length);
+        }
+        for (uint32_t i = 0; i < group->word_count; i++)
+            group->words[i] = keep_text(kept, group->words[i]);
+    }
+    kl_arena_release(job->arena, mark);
+    job->arena->failed |= kept->failed;
+    return kl_job_ok(job);
+}

@@ -40,6 +40,7 @@ typedef struct {
     int threads;
     kl_bans *bans;
     kl_arena *arena; /* running out of it is a failure that needs no message */
+    kl_arena *kept;  /* for finished levels of a tree */
     kl_error *error;
     klynge_progress progress;
     void *user;
@@ -53,6 +54,10 @@ kl_algorithm kl_auto, kl_stc, kl_lingo, kl_shoc, kl_kmeans, kl_bisecting, kl_agg
 
 /* The root of a tree. */
 kl_group kl_all_rows(const kl_job *job);
+
+/* Moves the children of `parent`, but not theirs, to the kept arena, and releases all else that the
+ * job took since `mark`. A deep tree then needs no more working memory than one level. */
+bool kl_keep_children(const kl_job *job, kl_group *parent, kl_mark mark);
 
 /* Adds the members to a bit set of rows. */
 void kl_mark_rows(uint64_t *set, kl_vector members);

@@ -180,6 +180,13 @@ static bool is_usual_stop_word(const kl_corpus *corpus, uint32_t term, kl_token 
            !kl_elision_length(kl_strings_get(&corpus->lexicon->forms, form));
 }
 
+static bool is_path(spelling written) {
+    uint32_t slashes = 0;
+    for (uint32_t i = 1; i < written.length; i++)
+        slashes += kl_token_gap(written.tokens[i]) == KL_GAP_SLASH;
+    return slashes > 1;
+}
+
 bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
                     const kl_phrase *phrase, const uint64_t *rows) {
     const kl_corpus *corpus = job->corpus;
@@ -190,7 +197,7 @@ bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
     spelling written = usual_spelling(corpus, phrase, rows);
     label.spelling = hash_spelling(corpus, written);
     uint32_t last = label.length - 1;
-    if (!written.count || taken_by_sibling(level, &label) ||
+    if (!written.count || is_path(written) || taken_by_sibling(level, &label) ||
         is_usual_stop_word(corpus, label.terms[0], written.tokens[0]) ||
         is_usual_stop_word(corpus, label.terms[last], written.tokens[last]))
         return false;
@@ -211,6 +218,7 @@ static kl_word_role role_at(const kl_corpus *corpus, uint32_t place) {
 static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *places, kl_phrase *runs,
                           float *scores) {
     static const float PIECE = 0.7F;
+    static const float WITH_NUMBER = 0.2F;
     static const float FILLER_ONLY = 0.01F;
     uint32_t count = 0;
     uint32_t first = corpus->starts[row] + 1;
@@ -218,12 +226,14 @@ static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *plac
          place++) {
         kl_suffix *at = &places[place - first];
         *at = (kl_suffix){place, row, 0};
+        bool has_number = false; /* which may differ from copy to copy */
         kl_phrase run = {at, 1, 1, .length = 1, .weight = 1};
         for (; run.length <= LONGEST_RUN && role_at(corpus, place + run.length - 1) >= KL_SUPPORTS;
              run.length++) {
+            has_number |= corpus->kinds[corpus->items[place + run.length - 1]] == KL_NUMBER;
             run.topical_words += role_at(corpus, place + run.length - 1) == KL_TOPICAL;
             scores[count] = kl_readability(corpus, &run) * (run.topical_words ? 1 : FILLER_ONLY) *
-                            (run.length > 1 ? 1 : PIECE) *
+                            (has_number ? WITH_NUMBER : 1) * (run.length > 1 ? 1 : PIECE) *
                             (role_at(corpus, place - 1) >= KL_SUPPORTS ? PIECE : 1) *
                             (role_at(corpus, place + run.length) >= KL_SUPPORTS ? PIECE : 1);
             runs[count++] = run;

@@ -43,7 +43,7 @@ kl_matrix kl_multiply(kl_arena *arena, const kl_matrix *sets, const kl_matrix *m
     kl_matrix product = kl_matrix_new(arena, sets->rows, matrix->columns, most_cells);
     kl_mark mark = kl_arena_mark(arena);
     kl_accumulator sum = kl_accumulator_new(arena, matrix->columns);
-    for (uint32_t set = 0; !arena->failed && set < sets->rows; set++) {
+    for (uint32_t set = 0; product.starts && !arena->failed && set < sets->rows; set++) {
         kl_accumulate_product(&sum, kl_row(sets, set), matrix);
         kl_matrix_end_row(&product, kl_drain(&sum, kl_matrix_next_row(&product)).size);
     }

@@ -25,6 +25,13 @@ static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *
     return lexicon->wordnet;
 }
 
+static bool is_incidental(const kl_word *word) {
+    bool found = false;
+    for (size_t i = 0; i < word->length; i++)
+        found |= (word->bytes[i] >= '0' && word->bytes[i] <= ':') || word->bytes[i] == '@';
+    return found;
+}
+
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {
     if (!load_resources(lexicon, stemming, error))
         return false;
@@ -43,7 +50,8 @@ bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, k
         kl_fold(kl_strings_get(&lexicon->forms, (uint32_t)form), KL_ENGLISH, &word);
         kl_language_set stop_in = kl_word_table_find(&lexicon->listed, kl_word_text(&word)).stop_in;
         stop_in |= kl_elision_length(kl_word_text(&word)) ? kl_only(KL_FRENCH) : 0;
-        lexicon->facts.items[form] = (kl_form){XXH3_64bits(word.bytes, word.length), stop_in};
+        lexicon->facts.items[form] =
+            (kl_form){XXH3_64bits(word.bytes, word.length) << 1 | is_incidental(&word), stop_in};
     }
     lexicon->facts.count = count;
     return true;

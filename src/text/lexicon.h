@@ -29,7 +29,7 @@ typedef struct {
 } kl_stemming;
 
 typedef struct {
-    uint64_t hash; /* of the folded form */
+    uint64_t hash; /* of the folded form; odd for a number, a code or an address */
     kl_language_set stop_in;
 } kl_form;
 

@@ -5,32 +5,53 @@
 #include "base/sort.h"
 #include "text/detect.h"
 
+enum { FEWEST_WORDS_OF_A_TEMPLATE = 8 };
+
+/* A sum over the values, so that the order of the fields does not matter. */
+typedef struct {
+    uint64_t finished, value;
+} text_hash;
+
+static void add_word(text_hash *hash, uint64_t word) {
+    hash->value = ((hash->value << 23 | hash->value >> 41) ^ word) * 0x9E3779B97F4A7C15U;
+}
+
+static uint64_t end_value(text_hash *hash) {
+    *hash = (text_hash){hash->finished + kl_mix(hash->value), 0};
+    return hash->finished;
+}
+
+/* Stored models hold these hashes. */
 static uint64_t read_document(const kl_documents *documents, const kl_lexicon *lexicon,
-                              uint32_t document, kl_evidence *evidence) {
+                              uint32_t document, bool numbers_matter, kl_evidence *evidence) {
     kl_language_set stop_in[KL_STOP_WORDS_WEIGHED + 1];
+    stop_in[0] = 0;
     size_t stop_words = 0;
-    uint64_t hash = 0; /* a sum over the values, so that the order of the fields does not matter */
-    uint64_t value = 0;
+    size_t plain_words = 0;
+    text_hash exact = {0};
+    text_hash loose = {0};
     bool in_url = false;
     const kl_token *end = documents->tokens.items + documents->starts.items[document + 1];
     for (const kl_token *at = documents->tokens.items + documents->starts.items[document]; at < end;
          at++) {
         if (kl_token_gap(*at) == KL_GAP_FIELD) {
-            hash += kl_mix(value);
-            value = 0;
+            end_value(&exact);
+            end_value(&loose);
             in_url = *at & KL_URL_FIELD;
         } else if (kl_token_is_word(*at) && !in_url) {
             kl_form form = lexicon->facts.items[kl_token_number(*at)];
-            value = ((value << 23 | value >> 41) ^ form.hash) * 0x9E3779B97F4A7C15U;
+            add_word(&exact, form.hash);
+            add_word(&loose, form.hash & 1 ? 1 : form.hash);
+            plain_words += ~form.hash & 1;
             stop_in[stop_words] = form.stop_in;
             stop_words += (form.stop_in != 0) & (stop_words < KL_STOP_WORDS_WEIGHED);
         }
     }
     *evidence = kl_weigh_stop_words(stop_in, stop_words);
-    return hash + kl_mix(value);
+    return end_value(numbers_matter || plain_words < FEWEST_WORDS_OF_A_TEMPLATE ? &exact : &loose);
 }
 
-/* A hash of all that copies may differ in: case, punctuation, field names and URLs. */
+/* A hash of all that copies may differ in: case, punctuation, numbers, field names and URLs. */
 static uint64_t hash_as_written(const kl_documents *documents, uint32_t document) {
     uint64_t hash = 0;
     for (uint32_t i = documents->starts.items[document]; i < documents->starts.items[document + 1];
@@ -100,7 +121,8 @@ bool kl_rows_find(kl_rows *rows, const kl_documents *documents, const kl_lexicon
 #pragma omp parallel for schedule(dynamic, 256)                                                    \
     num_threads(kl_threads_for(threads, documents->tokens.count, KL_LEAST_TOKENS_A_THREAD))
     for (uint32_t document = 0; document < count; document++)
-        hashes[document] = read_document(documents, lexicon, document, &evidence[document]);
+        hashes[document] = read_document(documents, lexicon, document,
+                                         options->numbers == KL_NUMBERS_KEPT, &evidence[document]);
 
     const uint32_t *order = kl_order(arena, hashes, count);
     if (!order)

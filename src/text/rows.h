@@ -19,7 +19,8 @@ typedef struct {
     kl_language_set present;
 } kl_rows;
 
-/* Texts are the same when their folded words are, whatever their punctuation, fields and URLs. */
+/* Texts are the same when their folded words are, whatever their punctuation, fields and URLs.
+ * Longer ones may also differ in numbers, codes and addresses, as mails from one template do. */
 bool kl_rows_find(kl_rows *rows, const kl_documents *documents, const kl_lexicon *lexicon,
                   const kl_text_options *options, int threads, kl_arena *arena);
 

@@ -55,8 +55,9 @@ static kl_kind kind_of(const kl_stem_rules *rules, klynge_text written, klynge_t
         bool acronym = kl_text_equal(written, kl_text_of("US"));
         return acronym ? KL_WEAK : KL_STOP;
     }
-    /* The web's furniture is English in every language. */
-    return listing.weak_in & (lists | kl_only(KL_ENGLISH)) ? KL_WEAK : kind_by_shape(folded);
+    /* English titles and the web's furniture turn up in every language. */
+    bool english = (listing.stop_in | listing.weak_in) & kl_only(KL_ENGLISH);
+    return english || listing.weak_in & lists ? KL_WEAK : kind_by_shape(folded);
 }
 
 /* Turkish text often loses the difference between "ı" and "i", in capitals and in addresses. */
