@@ -29,7 +29,7 @@ const queryPhrases = remembered((/** @type {Answer} */ { hits, query = "" }) => 
   const found = hits.flatMap((hit) =>
     marksOfHit(hit).map(({ start, end }) => hit.snippet.slice(start, end).toLowerCase()),
   );
-  return [...new Set(found)].slice(0, 50);
+  return [...new Set(found)].slice(0, 20);
 });
 
 const highlightersOf = remembered(
@@ -134,8 +134,7 @@ function drawReader(view, position) {
   });
   fill(byId("reader-title"), sourceOf(model, position) || `Document ${position + 1}`);
   fill(byId("reader-topics"), ...model.memberships[position].map(({ topic }) => topicChip(topic)));
-  byId("reader-fields").replaceChildren();
-  entries.forEach((entry) => byId("reader-fields").append(entry));
+  fill(byId("reader-fields"), ...entries);
   tint(reader, view.topic);
   if (!reader.open) reader.showModal();
 }
@@ -146,10 +145,14 @@ export function drawDocuments(view) {
   const position = Number.parseInt(chosen("document"));
   if (!readerChanged(view.model, chosen("document"))) return;
   if (position in view.model.documents) drawReader(view, position);
-  else reader.close();
+  else closeReader();
+}
+
+export function closeReader() {
+  reader.close();
 }
 
 reader.onclose = () => go({ document: "" });
-reader.addEventListener("click", ({ target }) => target === reader && reader.close());
-byId("reader-close").onclick = () => reader.close();
+reader.addEventListener("click", ({ target }) => target === reader && closeReader());
+byId("reader-close").onclick = closeReader;
 byId("clear-filter").onclick = () => go({ filter: "", value: "" });

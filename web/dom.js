@@ -50,14 +50,15 @@ export function inputById(id) {
 }
 
 /**
- * Replaces the children. If the focus was on a button among them, it goes to that in its place.
+ * Replaces the children. If one of their buttons had the focus, it stays as near as it can.
  * @param {HTMLElement} parent @param {Child[]} children
  */
 export function fill(parent, ...children) {
   const place = [...parent.querySelectorAll("button")].findIndex((old) => old.matches(":focus"));
   parent.replaceChildren(...children.filter(isPresent));
   const buttons = parent.querySelectorAll("button");
-  buttons[Math.min(place, buttons.length - 1)]?.focus();
+  if (place >= 0)
+    (buttons[Math.min(place, buttons.length - 1)] ?? parent.closest("section"))?.focus();
 }
 
 /**

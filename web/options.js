@@ -120,11 +120,11 @@ function drawForm(table, algorithm, searching) {
   const general = offered.filter(({ name }) => !name.includes("."));
   fill(
     byId("options-form"),
+    fieldset(`The algorithm ${algorithm}`, own),
     fieldset("Every algorithm", [
       ...general.filter(({ type }) => type !== "list"),
       searching ? EXTRAS.search : EXTRAS.file,
     ]),
-    fieldset(`The algorithm ${algorithm}`, own),
     fieldset(
       "Words and labels",
       general.filter(({ type }) => type === "list"),

@@ -1,6 +1,6 @@
 // Draws an answer, or a notice in its place. The file and the server's page share all of this.
 import { adjust, chosen, go } from "./address.js";
-import { drawDocuments } from "./documents.js";
+import { closeReader, drawDocuments } from "./documents.js";
 import { button, byId, counted, fill, handleKeys, icon, inputById, numeral, span } from "./dom.js";
 import { offerDownloads } from "./download.js";
 import { drawHeading } from "./heading.js";
@@ -14,7 +14,9 @@ const paneButtons = [...byId("panes").querySelectorAll("button")];
 /** @param {"results" | "notice" | "welcome"} screen */
 export function showScreen(screen) {
   document.body.dataset.screen = screen;
-  if (screen !== "results") document.title = "klynge";
+  if (screen === "results") return;
+  document.title = "klynge";
+  closeReader();
 }
 
 /**

@@ -100,7 +100,7 @@ function arrange(tiles, box) {
   const weights = tiles.map((tile) => tile.weight);
   const whole = total(weights);
   const last = tiles.findLast(
-    ({ kind, weight }) => kind === "more" || (kind === "other" && weight > whole / 8),
+    ({ kind, weight }) => kind === "more" || (kind === "other" && weight > whole / 6),
   );
   if (!last) return squarify(weights, box).map((part, i) => [tiles[i], part]);
   const [main, strip] =
