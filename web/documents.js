@@ -9,6 +9,7 @@ import { listedDocuments } from "./view.js";
 const PAGE_SIZE = 30;
 const EXCERPT_LENGTH = 240;
 const SEARCHED_LENGTH = 30000; // of a text, for words to mark
+const READER_LENGTH = 200000; // of one value; laying out more would stall the page
 
 const list = byId("list");
 const listEnd = byId("list-end");
@@ -128,7 +129,14 @@ function drawReader(view, position) {
       const start = text.slice(0, SEARCHED_LENGTH);
       const marks = model.roles.text.includes(name) ? marksIn(view, position, text) : [];
       const content = linked(link, marked(start, marks));
-      return element("dd", { dir: "auto" }, content, text.slice(start.length));
+      const cutNote = text.length > READER_LENGTH && span("of", "… The downloads hold the rest.");
+      return element(
+        "dd",
+        { dir: "auto" },
+        content,
+        text.slice(start.length, READER_LENGTH),
+        cutNote,
+      );
     });
     return values.length ? [element("dt", {}, name), ...values] : [];
   });

@@ -4,6 +4,7 @@ import { element } from "./dom.js";
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}`;
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
+const MOST_WORDS = 24; // of one phrase; browsers refuse a pattern that is very large
 const NOT_ASCII = /[^\0-~]/gu;
 
 /** @type {Map<string, string>} */
@@ -62,7 +63,10 @@ function wordPattern(word) {
  * @param {string} phrase
  */
 function phrasePatterns(phrase) {
-  const words = fold(phrase).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const words =
+    fold(phrase)
+      .match(/[\p{L}\p{N}\p{M}]{1,64}/gu)
+      ?.slice(0, MOST_WORDS) ?? [];
   const alone = words.filter(
     (word, i) => word.length > 4 || (word.length > 1 && (i === 0 || i === words.length - 1)),
   );

@@ -10,6 +10,7 @@ from selenium.webdriver.common.keys import Keys
 
 from bench.chromium import start_chromium
 from harness import CommandTest
+from serving import ServerTest
 
 PATIENCE_S = 20
 
@@ -127,3 +128,13 @@ class PageTest(CommandTest):
             "return [...document.querySelectorAll('body *')]"
             ".filter((each) => each.getBoundingClientRect().right > innerWidth + 1)"
             ".map((each) => each.id || each.className)"), [])
+
+
+class ServedPageTest(PageTest, ServerTest):
+    def visit_server(self, *options):
+        self.serve(*options)
+        self.visit(f"http://127.0.0.1:{self.port}/")
+        self.find("#welcome")
+
+    def await_answer(self):
+        self.find("body[aria-busy=false]")

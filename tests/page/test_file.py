@@ -9,6 +9,7 @@ from selenium.webdriver.support.select import Select
 
 from browser import CASE_17_TEXT, MARKUP, PageTest
 from harness import GROUPS, LINES, TEXTS, json_lines
+from serving import BANNER_GLOBS, BANNERED
 
 MERCURY = str(Path(__file__).resolve().parents[2] / "examples" / "mercury.json")
 TEAS = ["tea: green leaves", "tea: green powder", "tea: black blend", "tea: black bags"]
@@ -71,9 +72,7 @@ class TopicsTest(PageTest):
         self.expect("#tree .label", "All documents", "solar panel", "Other Topics")
 
     def test_case_6_banned_labels(self):
-        texts = [text if i % 3 == 2 else f"Daily Bugle Digest. {text}"
-                 for i, text in enumerate(TEXTS)]
-        self.show_request(texts, parameters={"ban": ["* bugle *", "* digest *", "* daily *"]})
+        self.show_request(BANNERED, parameters={"ban": BANNER_GLOBS})
         self.assertEqual(self.shown_groups(), GROUPS)
         self.assertNotRegex(self.find("#tree").text, "(?i)bugle|digest|daily")
 
@@ -133,6 +132,11 @@ class TextTest(PageTest):
         self.assertRegex(self.texts("#list p")[0], "^…🦔+ needle 🦔+…$")
         self.click("#list .open")
         self.expect("#reader dd", text)
+
+    def test_a_huge_text_and_query(self):
+        self.show_request(["drum beat " * 300000], query=" ".join(TEXTS * 500))
+        self.click("#list .open")
+        self.expect("#reader dd .of", "… The downloads hold the rest.")
 
     def test_markup_stays_text_and_nothing_is_loaded(self):
         document = {"title": MARKUP, "text": MARKUP, MARKUP: MARKUP, "constructor": "a"}
