@@ -110,7 +110,7 @@ static void factors_rebuild_a_matrix_of_their_rank(void **state) {
                 assert_true(svd.weights[a] <= svd.weights[b]);
             }
         }
-        kl_factors nmf = kl_nmf(&arena, &matrix, &turned, &svd, rank, 200, 2);
+        kl_factors nmf = kl_nmf(&arena, &matrix, &turned, &svd, rank, 200, 2, (kl_pulse){0});
         assert_true(squared_error(&nmf) < 0.05 * ROWS);
 
         svd.rank = kl_rank_for_share(&svd, &matrix, 0.8);
@@ -142,7 +142,7 @@ static void k_means_ends_where_no_move_helps(void **state) {
     (void)state;
     for (uint32_t parts = 1; parts < 8; parts += 3) {
         kl_matrix matrix = random_matrix(parts, 12);
-        kl_partition found = kl_spherical(&arena, &matrix, parts, (kl_effort){2, 1000, 1});
+        kl_partition found = kl_spherical(&arena, &matrix, parts, (kl_effort){2, 1000, 1, {0}});
         assert_float_equal(objective(found), found.objective, 1e-2);
         for (uint32_t row = 0; row < ROWS; row++) {
             uint32_t own = found.part_of[row];
@@ -152,7 +152,7 @@ static void k_means_ends_where_no_move_helps(void **state) {
         }
     }
     kl_matrix alike = random_matrix(0, 1);
-    kl_partition forced = kl_spherical(&arena, &alike, 1000, (kl_effort){1, 1000, 1});
+    kl_partition forced = kl_spherical(&arena, &alike, 1000, (kl_effort){1, 1000, 1, {0}});
     assert_int_equal(forced.parts, ROWS);
     assert_true(objective(forced) > 0);
 }

@@ -6,7 +6,7 @@
 #include "phrase/phrases.h"
 #include "text/regex.h"
 
-enum { MOST_WORDS = 31 };
+enum { MOST_WORDS = 31, WORK_OF_REGEX = 1000, WORK_A_PULSE = 100000 };
 
 /* Folded, and split at spaces, hyphens and slashes. */
 typedef struct {
@@ -21,6 +21,8 @@ struct kl_bans {
     size_t pattern_count;
     kl_regex **regexes;
     kl_label_filter filter;
+    kl_pulse pulse;
+    size_t work; /* since the last pulse, in globs tried */
     kl_error *error;
 };
 
@@ -94,14 +96,14 @@ static void add_patterns(kl_bans *bans, const kl_entries *list, bool exact, kl_a
     }
 }
 
-bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter,
+bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter, kl_pulse pulse,
                   kl_arena *arena, kl_error *error) {
     *bans = NULL;
     if (!lists->globs.count && !lists->exact.count && !lists->regexes.count && !filter.allows)
         return true;
-    kl_bans opened = {lists,  KL_NEW(arena, word_list, lists->globs.count + lists->exact.count),
-                      0,      KL_ZEROS(arena, kl_regex *, lists->regexes.count),
-                      filter, error};
+    kl_bans opened = {.lists = lists, .filter = filter, .pulse = pulse, .error = error};
+    opened.patterns = KL_NEW(arena, word_list, lists->globs.count + lists->exact.count);
+    opened.regexes = KL_ZEROS(arena, kl_regex *, lists->regexes.count);
     if (arena->failed)
         return kl_fail_memory(error);
     add_patterns(&opened, &lists->globs, false, arena);
@@ -119,14 +121,25 @@ void kl_bans_close(kl_bans *bans) {
         kl_regex_close(bans->regexes[i]);
 }
 
+/* Long lists can take longer than all the rest of a run. */
+static bool may_spend(kl_bans *bans, size_t work) {
+    bans->work += work;
+    if (bans->work < WORK_A_PULSE)
+        return bans->error->status == KLYNGE_OK;
+    bans->work = 0;
+    return kl_goes_on(bans->pulse, "checking labels", 0);
+}
+
 static bool is_listed(kl_bans *bans, const char *label) {
+    if (!may_spend(bans, bans->pattern_count))
+        return false;
     kl_word store[MOST_WORDS];
     word_list words;
     split_words(label, &words, store);
     for (size_t i = 0; i < bans->pattern_count; i++)
         if (glob_matches(&bans->patterns[i], &words))
             return true;
-    for (size_t i = 0; i < bans->lists->regexes.count && bans->error->status == KLYNGE_OK; i++)
+    for (size_t i = 0; i < bans->lists->regexes.count && may_spend(bans, WORK_OF_REGEX); i++)
         if (kl_regex_finds(bans->regexes[i], label, "ban-regex", bans->error))
             return true;
     return false;

@@ -2,6 +2,7 @@
 #ifndef KL_BANS_H
 #define KL_BANS_H
 
+#include "base/pulse.h"
 #include "cluster/settings.h"
 #include "text/corpus.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 } kl_label_filter;
 
 /* `*bans` is NULL where the lists are empty and there is no filter. */
-bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter,
+bool kl_bans_open(kl_bans **bans, const kl_ban_lists *lists, kl_label_filter filter, kl_pulse pulse,
                   kl_arena *arena, kl_error *error);
 void kl_bans_close(kl_bans *bans);
 

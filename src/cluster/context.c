@@ -87,7 +87,8 @@ bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
     if (!kl_job_step(job, "reading words", 0) ||
         !kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon,
                          &reading->text, job->threads, job->arena, job->error) ||
-        !kl_bans_open(&job->bans, &reading->bans, context->filter, job->arena, job->error))
+        !kl_bans_open(&job->bans, &reading->bans, context->filter, kl_job_pulse(job), job->arena,
+                      job->error))
         return false;
     kl_ignore_banned_words(job->bans, corpus);
     return kl_job_ok(job);

@@ -59,3 +59,11 @@ bool kl_keep_children(const kl_job *job, kl_group *parent, kl_mark mark) {
     job->arena->failed |= kept->failed;
     return kl_job_ok(job);
 }
+
+static bool step(const void *job, const char *stage, double done) {
+    return kl_job_step(job, stage, done);
+}
+
+kl_pulse kl_job_pulse(const kl_job *job) {
+    return (kl_pulse){step, job};
+}

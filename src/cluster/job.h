@@ -79,4 +79,7 @@ static inline bool kl_job_step(const kl_job *job, const char *stage, double done
     return kl_job_ok(job);
 }
 
+/* kl_job_step(), for loops that know nothing of jobs. */
+kl_pulse kl_job_pulse(const kl_job *job);
+
 #endif

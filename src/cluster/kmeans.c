@@ -17,7 +17,7 @@ static kl_effort effort_of(const kl_job *job, uint32_t most_restarts) {
     int restarts = job->settings->kmeans.restarts;
     return (kl_effort){restarts ? (uint32_t)restarts
                                 : kl_usual_restarts(job->corpus->rows.count, most_restarts),
-                       (uint32_t)job->settings->kmeans.iterations, job->threads};
+                       (uint32_t)job->settings->kmeans.iterations, job->threads, kl_job_pulse(job)};
 }
 
 /* 0 for the elbow. */

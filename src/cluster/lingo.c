@@ -99,7 +99,7 @@ static kl_factors find_base_vectors(const kl_job *job, const concept_space *spac
     if (job->settings->lingo.factorization == KL_SVD)
         return factors;
     return kl_nmf(job->arena, &space->matrix, &space->turned, &factors, factors.rank,
-                  (uint32_t)job->settings->lingo.iterations, job->threads);
+                  (uint32_t)job->settings->lingo.iterations, job->threads, kl_job_pulse(job));
 }
 
 static float cosine(kl_vector a, kl_vector b) {

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <omp.h>
+#include <stdatomic.h>
 
 #include "base/forest.h"
 #include "matrix/dense.h"
@@ -221,8 +222,14 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
         return best;
     }
     uint32_t winner = KL_NONE;
+    atomic_bool cancelled = false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint32_t restart = 0; restart < effort.restarts; restart++) {
+        if (restart && !omp_get_thread_num() &&
+            !kl_goes_on(effort.pulse, "grouping", (double)restart / effort.restarts))
+            cancelled = true;
+        if (restart && cancelled)
+            continue;
         state *at = &states[omp_get_thread_num()];
         double objective = run_once(at, seeds, best.parts, restart, effort.passes);
 #pragma omp critical(kl_spherical)

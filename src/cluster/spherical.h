@@ -2,6 +2,7 @@
 #ifndef KL_SPHERICAL_H
 #define KL_SPHERICAL_H
 
+#include "base/pulse.h"
 #include "matrix/sparse.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     uint32_t restarts, passes;
     int threads;
+    kl_pulse pulse;
 } kl_effort;
 
 /* Few rows have many local optima and cost little; many rows have neither. */

@@ -170,7 +170,8 @@ static void move_lengths_to_weights(const kl_dense *factor, float *weights,
 }
 
 kl_factors kl_nmf(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *turned,
-                  const kl_factors *svd, uint32_t rank, uint32_t iterations, int threads) {
+                  const kl_factors *svd, uint32_t rank, uint32_t iterations, int threads,
+                  kl_pulse pulse) {
     kl_factors nmf = {positive_part(arena, &svd->by_row, rank),
                       positive_part(arena, &svd->by_column, rank), KL_NEW(arena, float, rank),
                       rank};
@@ -180,7 +181,8 @@ kl_factors kl_nmf(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *tur
                        kl_dense_new(arena, rank, rank), threads};
     if (arena->failed)
         return nmf;
-    for (uint32_t i = 0; i < iterations; i++) {
+    for (uint32_t i = 0; i < iterations && kl_goes_on(pulse, "refining", (double)i / iterations);
+         i++) {
         update(matrix, &nmf.by_row, &nmf.by_column, &space);
         update(turned, &nmf.by_column, &nmf.by_row, &space);
     }

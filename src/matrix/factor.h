@@ -2,6 +2,7 @@
 #ifndef KL_FACTOR_H
 #define KL_FACTOR_H
 
+#include "base/pulse.h"
 #include "matrix/dense.h"
 
 /* Column c of both factors is one base vector. Columns have length 1, or are all zeros. */
@@ -22,6 +23,7 @@ uint32_t kl_rank_for_share(const kl_factors *svd, const kl_matrix *matrix, doubl
 /* Non-negative factors by multiplicative updates (Lee and Seung, 2001), starting from the positive
  * parts of the first `rank` singular vectors. */
 kl_factors kl_nmf(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *turned,
-                  const kl_factors *svd, uint32_t rank, uint32_t iterations, int threads);
+                  const kl_factors *svd, uint32_t rank, uint32_t iterations, int threads,
+                  kl_pulse pulse);
 
 #endif

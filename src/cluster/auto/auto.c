@@ -72,7 +72,8 @@ static kl_partition topics_by_count(const kl_job *job, const kl_matrix *matrix, 
     if (!unit_rows &&
         (units.cells = KL_COPY(job->arena, kl_cell, matrix->cells, kl_cell_count(matrix))))
         kl_normalise_rows(&units);
-    kl_effort effort = {kl_usual_restarts(matrix->rows, MOST_RESTARTS), MOST_PASSES, job->threads};
+    kl_effort effort = {kl_usual_restarts(matrix->rows, MOST_RESTARTS), MOST_PASSES, job->threads,
+                        kl_job_pulse(job)};
     return kl_spherical(job->arena, &units, job->wanted, effort);
 }
 
