@@ -15,7 +15,8 @@ typedef struct {
     kl_lane *lane;
     klynge_context *context;
     double work_start_ms;
-    bool greedy; /* it may have left much memory or many threads behind */
+    double reviewed_ms; /* how far into the work its lane and client were last looked at */
+    bool greedy;        /* it may have left much memory or many threads behind */
 
     kl_buffer out;
     kl_error error;   /* sent in place of `out` */

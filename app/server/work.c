@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "base/number.h"
 #include "cli/console.h"
 
 enum {
@@ -34,8 +35,9 @@ bool kl_may_go_on(kl_exchange *exchange) {
         return kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
                        "the request takes more than %g seconds of work (--max-seconds)",
                        most_ms / 1000);
-    if (ms < LIGHT_MS)
+    if (ms < exchange->reviewed_ms + LIGHT_MS)
         return true;
+    exchange->reviewed_ms = ms;
     exchange->greedy = true;
     if (kl_has_hung_up(exchange->client))
         return kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the client has closed the connection");
@@ -66,16 +68,42 @@ int kl_granted_threads(kl_exchange *exchange) {
     return all ? omp_get_max_threads() : 1;
 }
 
-bool kl_use_settings(kl_exchange *exchange, const kl_setting_list *settings) {
+static bool check_list_sizes(kl_exchange *exchange, const kl_setting_list *settings) {
     size_t regexes = 0;
     for (size_t i = 0; i < settings->count; i++)
         regexes += kl_name_among(kl_text_of(settings->items[i].name), "ban-regex|ban_regex");
-    if (settings->count > MOST_SETTINGS)
-        return kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
-                       "more than %d parameters and entries of their lists", MOST_SETTINGS);
-    const char *threads = kl_granted_threads(exchange) > 1 ? "0" : "1";
     return kl_check_regex_count(exchange, regexes) &&
+           (settings->count <= MOST_SETTINGS ||
+            kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
+                    "more than %d parameters and entries of their lists", MOST_SETTINGS));
+}
+
+/* Time is only looked at between the steps of a run. Past these counts a single step can take
+ * minutes and gigabytes. */
+static bool check_cluster_count(kl_exchange *exchange, const kl_setting_list *settings) {
+    static const struct {
+        const char *algorithms;
+        size_t most;
+    } limits[] = {{"auto|kmeans", 1000}, {"lingo|shoc", 250}};
+    const char *named = kl_setting_value(settings, "algorithm");
+    const char *algorithm = named ? named : "auto";
+    const char *given = kl_setting_value(settings, "clusters");
+    double count = 0;
+    if (!given || !kl_parse_real(given, &count))
+        return true;
+    for (size_t i = 0; i < KL_COUNT(limits); i++)
+        if (count > limits[i].most && kl_name_among(kl_text_of(algorithm), limits[i].algorithms))
+            return kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
+                           "the server makes at most %zu clusters with %s", limits[i].most,
+                           algorithm);
+    return true;
+}
+
+bool kl_use_settings(kl_exchange *exchange, const kl_setting_list *settings) {
+    const char *threads = kl_granted_threads(exchange) > 1 ? "0" : "1";
+    return check_list_sizes(exchange, settings) &&
            kl_apply_settings(settings, exchange->context, &exchange->error) &&
+           check_cluster_count(exchange, settings) &&
            kl_check_status(exchange, klynge_set(exchange->context, "threads", threads));
 }
 

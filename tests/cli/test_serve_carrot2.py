@@ -156,9 +156,9 @@ class Requests(Carrot2Test):
             self.assertEqual(b"\n" in reply.body, on)
             self.assertEqual(b"\n" in self.ask(f"/service/list?indent{value}").body, on)
             self.assertEqual(groups(reply.json), GROUPS)
-            self.assertEqual({key: type(ms) for key, ms in reply.json.get("serviceInfo", {}).items()},
-                             {"clusteringTimeMillis": int, "requestHandlingTimeMillis": int}
-                             if on else {})
+            types = {key: type(ms) for key, ms in reply.json.get("serviceInfo", {}).items()}
+            right = {"clusteringTimeMillis": int, "requestHandlingTimeMillis": int}
+            self.assertEqual(types, right if on else {})
 
     def test_methods(self):
         self.refusal(PATH, status=405)
@@ -210,10 +210,10 @@ class Errors(Carrot2Test):
 
     def test_bad_bodies(self):
         values = ("1", "true", "null", "{}", '["a", 1]', '[["a"]]', "'a'")
-        for body in ("", "[]", "null", "{", '{"query": "a"}', "{'documents': []}", '{"language": 1}',
+        for body in ("", "[]", "null", "{", '{"query": "a"}', "{'documents': []}",
                      '{"documents": [],}', "{/* open", '{"a\\', '{"documents": null}', "[" * 999,
                      '{"documents": [null]}', '{"documents": ["a"]}', '{"parameters": []}',
-                     b'{"documents": [{"a": "\xff"}]}',
+                     b'{"documents": [{"a": "\xff"}]}', '{"language": 1}',
                      *('{"documents": [{"a": %s}]}' % value for value in values)):
             with self.subTest(body):
                 error = self.ask(PATH + "?template=stc", body, 400).json
@@ -250,7 +250,8 @@ class Parameters(Carrot2Test):
                 self.assertEqual(groups(answer), GROUPS)
 
     def test_counts(self):
-        for algorithm, key in zip(ALGORITHMS, ("clusterCount", "desiredClusterCount", "maxClusters")):
+        keys = ("clusterCount", "desiredClusterCount", "maxClusters")
+        for algorithm, key in zip(ALGORITHMS, keys):
             self.assertEqual(len(self.clusters(algorithm, {key: 3})), 3, algorithm)
         self.assertGreater(len(self.clusters("STC", {"maxClusters": 2**31 - 1})), 15)
 
@@ -278,7 +279,8 @@ class Parameters(Carrot2Test):
             ("STC", {"mergeThreshold": 0.2, "maxBaseClusters": 40, "maxClusters": 9,
                      "ignoreWordIfInHigherDocsPercent": 0.1},
              "stc&stc.overlap=0.2&stc.base-clusters=40&clusters=9&stc.common-words=0.1"),
-            ("Lingo", {"matrixBuilder.boostFields": ["title"], "matrixBuilder.boostedFieldWeight": 9,
+            ("Lingo", {"matrixBuilder.boostFields": ["title"],
+                       "matrixBuilder.boostedFieldWeight": 9,
                        f"{FACTORY}.@type": "PartialSingularValueDecompositionFactory"},
              "lingo&field-weights=title=9&lingo.factorization=svd"),
             ("Lingo", {f"{FACTORY}.factorizationQuality": "LOW",
@@ -290,9 +292,9 @@ class Parameters(Carrot2Test):
              "bisecting&clusters=4&kmeans.iterations=1&kmeans.weighting=tf"),
         ):
             with self.subTest(ours):
-                right = self.ask(f"/api/cluster?query=mercury&language=en&algorithm={ours}", RESULTS)
+                path = f"/api/cluster?query=mercury&language=en&algorithm={ours}"
                 found = {"clusters": self.clusters(algorithm, theirs)}
-                self.assertEqual(groups(found), groups(right.json))
+                self.assertEqual(groups(found), groups(self.ask(path, RESULTS).json))
 
     def test_query_hint(self):
         self.assertNotIn("solar panel", labels(self.answer("Lingo", {"queryHint": "solar panel"})))
@@ -317,9 +319,9 @@ class Dictionaries(Carrot2Test):
                                              {"regexp": ["^dig.st$"]}]}):
                 with self.subTest(algorithm=algorithm, filters=filters):
                     plain = request(algorithm, documents=BANNERED)
-                    before, banned, after = (
-                        self.ask(PATH, body, connection=connection).json
-                        for body in (plain, {**plain, "parameters": {"dictionaries": filters}}, plain))
+                    steered = {**plain, "parameters": {"dictionaries": filters}}
+                    before, banned, after = (self.ask(PATH, body, connection=connection).json
+                                             for body in (plain, steered, plain))
                     self.assertEqual(groups(banned), GROUPS)
                     self.assertNotRegex(" ".join(labels(banned)), "daily|bugle|digest")
                     self.assertEqual(after, before)
@@ -328,7 +330,8 @@ class Dictionaries(Carrot2Test):
     def test_label_entries(self):
         for kind, entry, bans in (
             ("exact", "Solar Panel", True), ("exact", "Solar", False), ("exact", "a " * 99, False),
-            ("glob", "solar ?", True), ("glob", "*? panel", True), ("glob", "solar panel +?", False),
+            ("glob", "solar ?", True), ("glob", "*? panel", True),
+            ("glob", "solar panel +?", False),
             ("glob", "\"Solar\" 'Panel'", True), ("glob", "solar '*'", False),
             ("glob", "sol* panel", False), ("glob", '"Solar *', False), ("glob", "* ?", False),
             ("regexp", "r P", True), ("regexp", "(?)^Solar ", True), ("regexp", "(?i)R p", True),
