@@ -303,6 +303,15 @@ typedef enum {
 klynge_status klynge_put(klynge_writer *writer, const klynge_document *document,
                          klynge_change *change);
 
+typedef struct {
+    size_t of[KLYNGE_ID_REPEATED + 1]; /* documents, by klynge_change */
+} klynge_changes;
+
+/* Puts every document of a file or folder, read as `klynge index` reads it. Of a web page, the text
+ * that is not `searched` is kept as its rest. `counts` may be NULL. */
+klynge_status klynge_put_all(klynge_writer *writer, const char *path, klynge_page_text searched,
+                             klynge_changes *counts);
+
 /* `deleted`, which may be NULL, gets the number of documents that had the id. */
 klynge_status klynge_delete(klynge_writer *writer, klynge_text id, size_t *deleted);
 

@@ -1,6 +1,5 @@
 /* klynge cluster, and klynge assign, which differs only in where the clusters come from. */
-#include "console.h"
-#include "output/answer.h"
+#include "answering.h"
 
 typedef struct {
     const kl_call *call;
@@ -8,10 +7,6 @@ typedef struct {
     bool batch;
     kl_buffer out;
 } job;
-
-static bool check(const job *self, klynge_status status, kl_error *error) {
-    return status == KLYNGE_OK || kl_fail(error, status, "%s", klynge_message(self->call->context));
-}
 
 /* In a batch the options are defaults for each request. Otherwise they have the last word. */
 static bool set_parameters(const job *self, const kl_set *set, const kl_setting **fields,
@@ -27,7 +22,8 @@ static bool set_parameters(const job *self, const kl_set *set, const kl_setting 
     return kl_apply_settings(weaker, call->context, error) &&
            kl_apply_settings(stronger, call->context, error) &&
            (!kl_option_value(call, "dendrogram") ||
-            check(self, klynge_set(call->context, "agglomerative.dendrogram", "true"), error));
+            kl_check_call(self->call, klynge_set(call->context, "agglomerative.dendrogram", "true"),
+                          error));
 }
 
 static bool find_clusters(const job *self, const kl_set *set, klynge_result **result,
@@ -37,7 +33,7 @@ static bool find_clusters(const job *self, const kl_set *set, klynge_result **re
         self->model ? klynge_assign(context, self->model, result) : klynge_run(context, result);
     if (status != KLYNGE_OK && (self->batch || set->settings.count) && set->place.source)
         return kl_fail_at(error, KLYNGE_BAD_INPUT, set->place, "%s", klynge_message(context));
-    return check(self, status, error);
+    return kl_check_call(self->call, status, error);
 }
 
 static bool save_dendrogram(const char *path, const klynge_result *result, kl_error *error) {
@@ -51,7 +47,9 @@ static bool save_dendrogram(const char *path, const klynge_result *result, kl_er
 static bool save_files(const job *self, const klynge_result *result, kl_error *error) {
     const char *model = kl_option_value(self->call, "save-model");
     const char *dendrogram = kl_option_value(self->call, "dendrogram");
-    return (!model || check(self, klynge_save_model(self->call->context, result, model), error)) &&
+    return (!model ||
+            kl_check_call(self->call, klynge_save_model(self->call->context, result, model),
+                          error)) &&
            (!dendrogram || save_dendrogram(dendrogram, result, error));
 }
 
@@ -61,21 +59,6 @@ static const char *query_of(const job *self, const kl_set *set) {
     if (!query)
         query = kl_last_setting(&set->settings, "query");
     return query ? query->value : NULL;
-}
-
-static bool write_answer(job *self, const kl_answer *answer, kl_error *error) {
-    if (kl_option_is(self->call, "format", "html"))
-        return kl_write_html(&self->out, answer, error);
-    if (self->batch || kl_option_is(self->call, "format", "json")) {
-        kl_write_json(&self->out, answer);
-    } else if (kl_option_is(self->call, "format", "csv")) {
-        kl_write_csv(&self->out, answer);
-        if (answer->timed)
-            kl_note(&self->call->reader, "%.2f ms", answer->ms);
-    } else {
-        kl_write_text(&self->out, answer);
-    }
-    return true;
 }
 
 /* A failed export looks like this, and its empty answer is easily overlooked. */
@@ -106,7 +89,8 @@ static bool answer_set(job *self, const kl_set *set, kl_error *error) {
                         .timed = kl_option_value(self->call, "timings") != NULL,
                         .ms = ms,
                         .query = query_of(self, set)};
-    bool answered = found && save_files(self, result, error) && write_answer(self, &answer, error);
+    bool answered = found && save_files(self, result, error) &&
+                    kl_write_answer(self->call, &self->out, &answer, error);
     klynge_result_free(result);
     kl_fields_free(&fields);
     return answered;
@@ -133,23 +117,14 @@ static bool answer_sources(job *self, char *const *paths, size_t count, kl_error
 
 static bool run(const kl_call *call, const klynge_model *model, kl_error *error) {
     job self = {.call = call, .model = model, .batch = kl_option_value(call, "batch") != NULL};
-    if (self.batch && kl_option_value(call, "format") && !kl_option_is(call, "format", "json"))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--batch answers in JSON only");
+    if (!kl_check_batch_format(call, error))
+        return false;
     size_t first = model ? 1 : 0;
     bool done =
         answer_sources(&self, call->arguments + first, call->argument_count - first, error) &&
         kl_deliver(kl_option_value(call, "output"), &self.out, error);
     kl_buffer_free(&self.out);
     return done;
-}
-
-static bool check_file_option(const kl_call *call, const char *option, kl_error *error) {
-    const char *path = kl_option_value(call, option);
-    if (path && kl_option_value(call, "batch"))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s does not go with --batch", option);
-    if (path && kl_option_value(call, "output") && !strcmp(path, kl_option_value(call, "output")))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s and --output name one file", option);
-    return kl_check_target(call, option, error);
 }
 
 static bool run_cluster(const kl_call *call, kl_error *error) {
@@ -159,14 +134,14 @@ static bool run_cluster(const kl_call *call, kl_error *error) {
             return kl_fail(error, KLYNGE_BAD_PARAMETER,
                            "--dendrogram needs --algorithm agglomerative");
     }
-    return check_file_option(call, "save-model", error) &&
-           check_file_option(call, "dendrogram", error) && run(call, NULL, error);
+    return kl_check_file_option(call, "save-model", error) &&
+           kl_check_file_option(call, "dendrogram", error) && run(call, NULL, error);
 }
 
 static bool run_assign(const kl_call *call, kl_error *error) {
     klynge_model *model = NULL;
     klynge_status status = klynge_load_model(call->context, call->arguments[0], &model);
-    bool done = check(&(job){.call = call}, status, error) && run(call, model, error);
+    bool done = kl_check_call(call, status, error) && run(call, model, error);
     klynge_model_free(model);
     return done;
 }

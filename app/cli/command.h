@@ -24,21 +24,29 @@ typedef struct {
     const char *name;
     const char *usage; /* its arguments */
     const char *summary;
-    const kl_option *options; /* ends with a zeroed one; --help and --output are added */
-    bool reads_documents;     /* then it takes the reader's options, and parameters */
-    size_t leading_arguments; /* before the sources */
-    const char *parameters;   /* those that are options too, as "a|b"; NULL for all */
-    bool prints_nothing;      /* then it has no --output */
+    const kl_option *options;  /* ends with a zeroed one; --help and --output are added */
+    bool reads_documents;      /* then it takes the reader's options, and parameters */
+    bool sources_are_optional; /* then standard input is not put in their place */
+    bool takes_parameters;     /* without reading documents */
+    size_t leading_arguments;  /* before the sources */
+    const char *parameters;    /* those that are options too, as "a|b"; NULL for all */
+    bool prints_nothing;       /* then it has no --output */
     bool (*run)(const kl_call *call, kl_error *error);
 } kl_command;
 
 extern const kl_command kl_cluster_command, kl_assign_command, kl_evaluate_command,
-    kl_extract_command, kl_parameters_command, kl_serve_command;
+    kl_extract_command, kl_index_command, kl_search_command, kl_terms_command,
+    kl_parameters_command, kl_serve_command;
 
 /* `argv[0]` is the command's name. Free the call after a failure too. */
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
                    kl_error *error);
 void kl_call_free(kl_call *call);
+
+/* Takes the cause of a failure from the call's context. */
+static inline bool kl_check_call(const kl_call *call, klynge_status status, kl_error *error) {
+    return status == KLYNGE_OK || kl_fail(error, status, "%s", klynge_message(call->context));
+}
 
 /* The option's last value, "" for a flag, or NULL if it was not given. */
 const char *kl_option_value(const kl_call *call, const char *name);

@@ -2,10 +2,8 @@
 #ifndef KL_CONSOLE_H
 #define KL_CONSOLE_H
 
+#include "base/clock.h"
 #include "command.h"
-
-/* Milliseconds from some fixed moment. */
-double kl_now_ms(void);
 
 /* These two fit kl_reader and klynge_on_progress(), and ignore `user`. Progress is shown only on a
  * terminal, and only once the work has proved long. */

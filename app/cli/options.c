@@ -63,8 +63,10 @@ static bool add_parameter_options(kl_option_list *list, const char *wanted) {
 }
 
 bool kl_list_options(const kl_command *command, kl_option_list *list) {
-    if (command->reads_documents &&
-        !(add_parameter_options(list, command->parameters) && add_options(list, reader_options)))
+    if ((command->reads_documents || command->takes_parameters) &&
+        !add_parameter_options(list, command->parameters))
+        return false;
+    if (command->reads_documents && !add_options(list, reader_options))
         return false;
     return add_options(list, command->options) &&
            (command->prints_nothing ? KL_PUSH(list, common_options[0])
@@ -197,7 +199,7 @@ static bool set_up_reader(kl_call *call, kl_error *error) {
 static bool complete_sources(const kl_command *command, kl_call *call, char **end_of_argv,
                              kl_error *error) {
     static char standard_input[] = "-";
-    if (call->argument_count > command->leading_arguments)
+    if (call->argument_count > command->leading_arguments || command->sources_are_optional)
         return true;
     if (call->argument_count < command->leading_arguments || isatty(STDIN_FILENO))
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s needs %s", command->name, command->usage);
@@ -219,7 +221,7 @@ static bool set_up_context(kl_call *call, kl_error *error) {
 
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
                    kl_error *error) {
-    *call = (kl_call){0};
+    *call = (kl_call){.reader.note = kl_show_note};
     kl_option_list list = {0};
     bool parsed = kl_list_options(command, &list) ? take_options(call, &list, argc, argv, error)
                                                   : kl_fail_memory(error);

@@ -11,7 +11,7 @@
 
 enum { MOST_NAMES_TRIED = 1000 };
 
-static bool write_all(int file, klynge_text content) {
+bool kl_write_all(int file, klynge_text content) {
     while (content.length) {
         ssize_t written = write(file, content.bytes, content.length);
         if (written < 0 && errno != EINTR)
@@ -29,7 +29,7 @@ static int write_directly(const char *path, klynge_text content) {
     int file = open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0)
         return errno;
-    int cause = write_all(file, content) ? 0 : errno;
+    int cause = kl_write_all(file, content) ? 0 : errno;
     close(file);
     return cause;
 }
@@ -43,7 +43,7 @@ static int write_and_rename(const char *path, const struct stat *old, klynge_tex
         if (file < 0 && (errno != EEXIST || attempt == MOST_NAMES_TRIED))
             return errno;
     }
-    bool written = write_all(file, content) && (!old || !fchmod(file, old->st_mode & 0777));
+    bool written = kl_write_all(file, content) && (!old || !fchmod(file, old->st_mode & 0777));
     int cause = written && !fsync(file) ? 0 : errno;
     if (close(file) && !cause)
         cause = errno;

@@ -8,4 +8,7 @@
  * followed, and a device or pipe is written directly. */
 bool kl_write_file(const char *path, klynge_text content, kl_error *error);
 
+/* False, with errno set, unless all was written. */
+bool kl_write_all(int file, klynge_text content);
+
 #endif

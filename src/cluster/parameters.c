@@ -125,16 +125,21 @@ const kl_parameter *kl_parameter_at(size_t index) {
     return index < KL_COUNT(table) ? &table[index] : NULL;
 }
 
-const kl_parameter *kl_parameter_named(const char *name) {
-    for (size_t i = 0; i < KL_COUNT(table); i++) {
-        const char *known = table[i].shown.name;
+const kl_parameter *kl_parameter_among(const kl_parameter *parameters, size_t count,
+                                       const char *name) {
+    for (size_t i = 0; i < count; i++) {
+        const char *known = parameters[i].shown.name;
         const char *given = name;
         for (; *known && (*known == *given || (*known == '-' && *given == '_')); given++)
             known++;
         if (!*known && !*given)
-            return &table[i];
+            return &parameters[i];
     }
     return NULL;
+}
+
+const kl_parameter *kl_parameter_named(const char *name) {
+    return kl_parameter_among(table, KL_COUNT(table), name);
 }
 
 const klynge_parameter *klynge_parameter_at(size_t index) {

@@ -14,6 +14,12 @@ typedef struct {
 /* NULL past the end. */
 const kl_parameter *kl_parameter_at(size_t index);
 const kl_parameter *kl_parameter_named(const char *name);
+const kl_parameter *kl_parameter_among(const kl_parameter *parameters, size_t count,
+                                       const char *name);
+
+/* `settings` is the structure that the parameter's offset refers to. */
+bool kl_set_parameter(void *settings, const kl_parameter *parameter, const char *value,
+                      kl_error *error);
 
 /* Empty past the last choice. */
 klynge_text kl_choice_at(const klynge_parameter *parameter, int position);

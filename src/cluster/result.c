@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/bitset.h"
+#include "base/forest.h"
 #include "base/sort.h"
 
 typedef struct {
@@ -93,6 +94,18 @@ klynge_result *kl_result_make(const kl_job *job, const kl_group *root) {
         return shown;
     klynge_result_free(shown);
     return NULL;
+}
+
+klynge_result *kl_result_without_clusters(uint32_t document_count) {
+    owned_result *result = calloc(1, sizeof *result);
+    const uint32_t *all = result ? kl_sequence(&result->arena, document_count) : NULL;
+    if (!all) {
+        free(result);
+        return NULL;
+    }
+    result->shown = (klynge_result){
+        .unassigned = all, .unassigned_count = document_count, .document_count = document_count};
+    return &result->shown;
 }
 
 void klynge_result_free(klynge_result *result) {

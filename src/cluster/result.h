@@ -6,5 +6,6 @@
 
 /* NULL when out of memory. */
 klynge_result *kl_result_make(const kl_job *job, const kl_group *root);
+klynge_result *kl_result_without_clusters(uint32_t document_count);
 
 #endif

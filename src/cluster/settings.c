@@ -22,9 +22,9 @@ static bool set_number(const klynge_parameter *parameter, const char *value, voi
     double number = 0;
     if (!kl_parse_real(value, &number) || number < parameter->least || number > parameter->most ||
         (whole && number != floor(number)))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s: '%s' is not a %snumber from %g to %g",
-                       parameter->name, value, whole ? "whole " : "", parameter->least,
-                       parameter->most);
+        return kl_fail(error, KLYNGE_BAD_PARAMETER,
+                       "%s: '%s' is not a %snumber from %.10g to %.10g", parameter->name, value,
+                       whole ? "whole " : "", parameter->least, parameter->most);
     if (whole)
         *(int *)member = (int)number;
     else
@@ -61,8 +61,8 @@ static bool set_text(const klynge_parameter *parameter, const char *value, void 
     return true;
 }
 
-static bool set(kl_settings *settings, const kl_parameter *parameter, const char *value,
-                kl_error *error) {
+bool kl_set_parameter(void *settings, const kl_parameter *parameter, const char *value,
+                      kl_error *error) {
     void *member = (char *)settings + parameter->offset;
     switch (parameter->shown.type) {
     case KLYNGE_FLAG:
@@ -82,7 +82,7 @@ bool kl_settings_set(kl_settings *settings, const char *name, const char *value,
     const kl_parameter *parameter = kl_parameter_named(name);
     if (!parameter)
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "there is no parameter '%s'", name);
-    return set(settings, parameter, value, error);
+    return kl_set_parameter(settings, parameter, value, error);
 }
 
 void kl_settings_reset(kl_settings *settings) {
@@ -99,7 +99,7 @@ void kl_settings_reset(kl_settings *settings) {
             free(list->items);
             *list = (kl_entries){0};
         } else {
-            set(settings, parameter, parameter->shown.initial, &(kl_error){0});
+            kl_set_parameter(settings, parameter, parameter->shown.initial, &(kl_error){0});
         }
     }
 }

@@ -8,6 +8,9 @@
 /* The settings that belong to the search. All others are parameters of the context. */
 #define KL_SEARCH_SETTINGS "top|snippet-length|text|ranking|match|no-cluster"
 
+/* In the order of klynge_hit_text. */
+#define KL_HIT_TEXTS "snippet|paragraphs|main|full"
+
 typedef struct {
     klynge_search_options options;
     klynge_hit_text text;

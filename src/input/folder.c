@@ -2,8 +2,11 @@
  */
 #include <errno.h>
 #include <fts.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "input/page/records.h"
 #include "input/pieces.h"
@@ -22,9 +25,18 @@ typedef struct {
 
 typedef KL_VECTOR(entry) entries;
 
+static bool is_index(const FTSENT *found) {
+    char commit[PATH_MAX];
+    return found->fts_level && found->fts_info == FTS_D &&
+           snprintf(commit, sizeof commit, "%s/klynge.index", found->fts_path) < PATH_MAX &&
+           !access(commit, F_OK);
+}
+
 static const char *obstacle_of(const FTSENT *found) {
     if (found->fts_level && found->fts_name[0] == '.')
         return "it is hidden";
+    if (is_index(found))
+        return "it is an index";
     switch (found->fts_info) {
     case FTS_F:
     case FTS_D:

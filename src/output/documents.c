@@ -71,12 +71,14 @@ static void put_document(kl_buffer *out, const kl_set *set, size_t record, kl_ce
 
 void kl_put_documents(kl_buffer *out, const kl_answer *answer) {
     const kl_set *set = answer->set;
-    kl_cells *spans = calloc(kl_strings_count(&set->fields) + 1, sizeof *spans);
-    out->failed |= !spans;
     if (answer->query) {
         kl_put_string(out, ",\"query\":");
         kl_put_json_string(out, kl_text_of(answer->query));
     }
+    if (answer->hits) /* they are the documents */
+        return;
+    kl_cells *spans = calloc(kl_strings_count(&set->fields) + 1, sizeof *spans);
+    out->failed |= !spans;
     put_roles(out, set, answer->fields);
     kl_put_string(out, ",\"documents\":[");
     for (size_t record = 0; spans && record < set->records.count; record++) {

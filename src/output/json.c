@@ -1,5 +1,6 @@
 #include "output/answer.h"
 #include "output/escape.h"
+#include "output/hits.h"
 
 static void put_strings(kl_buffer *out, const char *const *strings, size_t count) {
     kl_put_string(out, "[");
@@ -63,6 +64,8 @@ void kl_write_json(kl_buffer *out, const kl_answer *answer) {
     put_positions(out, result->unassigned, result->unassigned_count);
     if (kl_has_ids(answer->set, answer->fields))
         put_ids(out, answer);
+    if (answer->hits)
+        kl_put_hits_json(out, answer->hits);
     if (answer->with_documents)
         kl_put_documents(out, answer);
     if (answer->timed)

@@ -1,5 +1,6 @@
 #include "output/answer.h"
 #include "output/escape.h"
+#include "output/hits.h"
 
 enum { TITLES_SHOWN = 3, TITLE_WIDTH = 76, LABEL_WIDTH = 80, INDENT = 4 };
 
@@ -25,6 +26,7 @@ static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t record) 
         width -= KL_MIN(strlen(place.source), TITLE_WIDTH / 2);
     }
     kl_put_plain(out, title.length ? title : kl_text_of("(empty)"), width);
+    kl_put_string(out, "\n");
 }
 
 static void put_members(kl_buffer *out, const kl_answer *answer, const uint32_t *members,
@@ -33,8 +35,10 @@ static void put_members(kl_buffer *out, const kl_answer *answer, const uint32_t 
     for (size_t i = 0; i < shown; i++) {
         put_indent(out, level);
         kl_put_string(out, "- ");
-        put_title(out, answer, members[i]);
-        kl_put_string(out, "\n");
+        if (answer->hits)
+            kl_put_hit_text(out, &answer->hits->hits[members[i]], level * INDENT + 2);
+        else
+            put_title(out, answer, members[i]);
     }
     if (shown < count) {
         put_indent(out, level);
@@ -61,20 +65,40 @@ static void put_cluster(kl_buffer *out, const kl_answer *answer, const klynge_cl
         put_cluster(out, answer, &cluster->clusters[i], level + 1);
 }
 
+static void put_ranking(kl_buffer *out, const klynge_hits *hits) {
+    for (size_t i = 0; i < hits->count; i++) {
+        size_t start = out->count;
+        kl_put_format(out, "%zu. ", i + 1);
+        kl_put_hit_text(out, &hits->hits[i], (int)(out->count - start));
+        kl_put_string(out, "\n");
+    }
+}
+
+static void put_counts(kl_buffer *out, const kl_answer *answer) {
+    size_t documents = answer->result->document_count;
+    size_t all = answer->hits ? answer->hits->total : documents;
+    size_t topics = answer->result->cluster_count;
+    if (documents < all)
+        kl_put_format(out, "%zu of ", documents);
+    kl_put_format(out, "%zu %s%s", all, answer->hits ? "hit" : "document", all == 1 ? "" : "s");
+    if (topics || !answer->hits)
+        kl_put_format(out, ", %zu topic%s", topics, topics == 1 ? "" : "s");
+}
+
 void kl_write_text(kl_buffer *out, const kl_answer *answer) {
     const klynge_result *result = answer->result;
     for (size_t i = 0; i < result->cluster_count; i++) {
         put_cluster(out, answer, &result->clusters[i], 0);
         kl_put_string(out, "\n");
     }
-    if (result->unassigned_count) {
+    if (answer->hits && !result->cluster_count) {
+        put_ranking(out, answer->hits);
+    } else if (result->unassigned_count) {
         kl_put_format(out, "Other Topics (%zu)\n", result->unassigned_count);
         put_members(out, answer, result->unassigned, result->unassigned_count, 1);
         kl_put_string(out, "\n");
     }
-    kl_put_format(out, "%zu document%s, %zu topic%s", result->document_count,
-                  result->document_count == 1 ? "" : "s", result->cluster_count,
-                  result->cluster_count == 1 ? "" : "s");
+    put_counts(out, answer);
     if (answer->timed)
         kl_put_format(out, ", %.2f ms", answer->ms);
     kl_put_string(out, "\n");

@@ -15,14 +15,17 @@ static void forget_lexemes(kl_lexicon *lexicon) {
         lexicon->lexeme_of[language].count = lexicon->all_known[language] = 0;
 }
 
-static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
-    lexicon->listed_loaded = lexicon->listed_loaded || kl_word_table_load(&lexicon->listed);
-    if (!lexicon->listed_loaded)
-        return kl_fail_memory(error);
+bool kl_lexicon_load_wordnet(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
     if (lexicon->wordnet || (stemming.stemmer != KL_WORDNET && !stemming.wordnet_synonyms))
         return true;
     lexicon->wordnet = kl_wordnet_load(KL_WORDNET_DIR, error);
     return lexicon->wordnet;
+}
+
+static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
+    lexicon->listed_loaded = lexicon->listed_loaded || kl_word_table_load(&lexicon->listed);
+    return lexicon->listed_loaded ? kl_lexicon_load_wordnet(lexicon, stemming, error)
+                                  : kl_fail_memory(error);
 }
 
 static bool is_incidental(const kl_word *word) {

@@ -47,6 +47,9 @@ typedef struct {
     kl_wordnet *wordnet;
 } kl_lexicon;
 
+/* Does nothing unless `stemming` needs it. */
+bool kl_lexicon_load_wordnet(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error);
+
 /* Fills `facts` for every form, and forgets the lexemes if they were made another way. */
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error);
 

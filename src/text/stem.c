@@ -122,6 +122,11 @@ void kl_put_lexeme(kl_buffer *out, kl_stem_rules *rules, klynge_text written) {
         kl_put(out, word.bytes, word.length);
 }
 
+void kl_put_stem(kl_buffer *out, kl_stem_rules *rules, kl_word *folded) {
+    strip_attached(folded, rules->language);
+    put_stem(out, rules, folded);
+}
+
 void kl_stem_rules_free(kl_stem_rules *rules) {
     sb_stemmer_delete(rules->snowball);
 }

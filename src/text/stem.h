@@ -14,6 +14,12 @@ typedef struct {
 } kl_stem_rules;
 
 void kl_put_lexeme(kl_buffer *out, kl_stem_rules *rules, klynge_text written);
+
+/* The stem alone, whatever the word's kind. Changes `folded`. Indexes keep a table of these stems:
+ * raise KL_STEM_RULES when Snowball's stem of some word changes, and they will stem afresh. */
+enum { KL_STEM_RULES = 1 };
+void kl_put_stem(kl_buffer *out, kl_stem_rules *rules, kl_word *folded);
+
 void kl_stem_rules_free(kl_stem_rules *rules);
 
 /* The bytes of a French "l'" or "qu'" at the start of a word; 0 without one. */

@@ -126,6 +126,13 @@ KL_INLINE bool joins(cursor at) {
     }
 }
 
+/* What makes a letter "C++" or "C#". */
+KL_INLINE cursor skip_sharps(cursor start, cursor at) {
+    if (at - start == 1 && !is_digit(*start) && (*at == '#' || (*at == '+' && at[1] == '+')))
+        return at + (*at == '#' ? 1 : 2);
+    return at;
+}
+
 /* The end of the word that begins at `start` and reaches at least to `at`. */
 static cursor finish_word(cursor start, cursor at) {
     for (;;) {
@@ -139,9 +146,7 @@ static cursor finish_word(cursor start, cursor at) {
     }
     if ((*at == '@' && is_alphanumeric(at[1])) || (*at == ':' && at[1] == '/' && at[2] == '/'))
         return skip_address(at);
-    if (at - start == 1 && !is_digit(*start) && (*at == '#' || (*at == '+' && at[1] == '+')))
-        return at + (*at == '#' ? 1 : 2);
-    return at;
+    return skip_sharps(start, at);
 }
 
 /* An initial, "U.S", or a title such as "Dr" or "St", which has no vowel. */
@@ -210,7 +215,8 @@ KL_INLINE kl_token *put_word(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap,
     return out + 1;
 }
 
-static kl_token *put_unspaced(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap, cursor *place) {
+/* Moves `*place` over a run of unspaced text, whose words ubrk_next() then gives. */
+static bool segment_unspaced(kl_tokenizer *tokenizer, cursor *place) {
     enum { LONGEST_RUN = 4096 }; /* keeps the dictionary's work linear */
     cursor start = *place;
     cursor end = start;
@@ -225,12 +231,18 @@ static kl_token *put_unspaced(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap
     UText run = UTEXT_INITIALIZER;
     utext_openUTF8(&run, (const char *)start, end - start, &status);
     if (U_SUCCESS(status))
-        ubrk_setUText(tokenizer->segmenter, &run, &status);
-    tokenizer->failed |= U_FAILURE(status);
-    for (int32_t from = 0, to = 0;
-         U_SUCCESS(status) && (to = ubrk_next(tokenizer->segmenter)) != UBRK_DONE; from = to)
-        out = put_word(tokenizer, out, from ? KL_GAP_NONE : gap, start + from, start + to);
+        ubrk_setUText(tokenizer->segmenter, &run, &status); /* which makes its own copy of `run` */
     utext_close(&run);
+    tokenizer->failed |= U_FAILURE(status);
+    return U_SUCCESS(status);
+}
+
+static kl_token *put_unspaced(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap, cursor *place) {
+    cursor start = *place;
+    if (!segment_unspaced(tokenizer, place))
+        return out;
+    for (int32_t from = 0, to = 0; (to = ubrk_next(tokenizer->segmenter)) != UBRK_DONE; from = to)
+        out = put_word(tokenizer, out, from ? KL_GAP_NONE : gap, start + from, start + to);
     return out;
 }
 
@@ -289,7 +301,57 @@ void kl_tokenize(kl_tokenizer *tokenizer, klynge_text text, uint32_t field) {
     tokenizer->tokens.count = (size_t)(out - tokenizer->tokens.items);
 }
 
+/* ---- Words for an index ---- */
+
+static cursor finish_plain_word(cursor start, cursor at) {
+    for (;;) {
+        character next = read_character(at);
+        bool joining = next.kind == APOSTROPHE || next.kind == INVISIBLE;
+        if ((joining ? read_character(at + next.length) : next).kind != LETTER)
+            return skip_sharps(start, at);
+        at = skip_alphanumeric(at + next.length);
+    }
+}
+
+KL_INLINE void add_span(kl_tokenizer *tokenizer, cursor text, cursor start, cursor end) {
+    klynge_span span = {(uint32_t)(start - text), (uint32_t)(end - text)};
+    tokenizer->failed |= !KL_PUSH(&tokenizer->words, span);
+}
+
+static cursor add_unspaced(kl_tokenizer *tokenizer, cursor text, cursor start) {
+    cursor end = start;
+    if (segment_unspaced(tokenizer, &end))
+        for (int32_t from = 0, to = 0; (to = ubrk_next(tokenizer->segmenter)) != UBRK_DONE;
+             from = to)
+            add_span(tokenizer, text, start + from, start + to);
+    return end;
+}
+
+void kl_find_words(kl_tokenizer *tokenizer, const char *text, klynge_span part) {
+    cursor base = (cursor)text;
+    tokenizer->words.count = 0;
+    for (cursor at = base + part.start, end = base + part.end; at < end;) {
+        cursor word = at;
+        character first = read_character(at);
+        if (first.kind < LETTER) {
+            at += first.length;
+        } else if (first.kind == UNSPACED) {
+            at = add_unspaced(tokenizer, base, word);
+        } else {
+            at = skip_alphanumeric(word);
+            at = *at == ' ' ? at : finish_plain_word(word, at);
+            add_span(tokenizer, base, word, at);
+            at += *at == ' ';
+        }
+    }
+}
+
+bool kl_is_abbreviation(klynge_text word) {
+    return is_abbreviation((cursor)word.bytes, (cursor)word.bytes + word.length);
+}
+
 void kl_tokenizer_free(kl_tokenizer *tokenizer) {
+    free(tokenizer->words.items);
     free(tokenizer->tokens.items);
     free(tokenizer->new_words.items);
     if (tokenizer->segmenter)

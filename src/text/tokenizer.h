@@ -54,6 +54,7 @@ typedef struct {
     const kl_strings *forms;
     KL_VECTOR(kl_token) tokens;
     KL_VECTOR(kl_new_word) new_words;
+    KL_VECTOR(klynge_span) words; /* of kl_find_words() */
     struct UBreakIterator *segmenter;
     bool failed; /* out of memory */
 } kl_tokenizer;
@@ -61,6 +62,14 @@ typedef struct {
 /* Appends the tokens of one value, the first being `field`. The text is followed by a NUL and
  * KL_STRING_PADDING readable bytes. */
 void kl_tokenize(kl_tokenizer *tokenizer, klynge_text text, uint32_t field);
+
+/* Sets `words` to the words in a part of `text`, which is padded likewise. No word crosses the
+ * part's end. Only an apostrophe joins here, so a search finds each part of "os.path.join". */
+void kl_find_words(kl_tokenizer *tokenizer, const char *text, klynge_span part);
+
+/* Would a full stop after this word, which is not empty, leave the sentence open? */
+bool kl_is_abbreviation(klynge_text word);
+
 void kl_tokenizer_free(kl_tokenizer *tokenizer);
 
 #endif

@@ -1,0 +1,95 @@
+/* One search on its way: the query's terms are looked up, matched, ranked and shown in snippets.
+ *
+ * Sets of documents are bit sets over the whole index. Counts, frequencies and lengths leave out
+ * deleted documents, so the answer is the same however the index came to be.
+ */
+#ifndef KL_SEARCH_H
+#define KL_SEARCH_H
+
+#include "index/search/query.h"
+#include "index/search/snapshot.h"
+#include "index/store/postings.h"
+
+typedef struct {
+    uint32_t document, count;
+} kl_phrase_count;
+
+/* What the index has of a query's term. */
+typedef struct {
+    /* Segment by segment: a word's forms; or a phrase's words, where the segment has them all. */
+    KL_VECTOR(kl_term_entry) entries;
+    uint32_t *starts; /* in `entries`, for each segment and the end */
+
+    uint32_t documents; /* that hold it; known once it is matched */
+    KL_VECTOR(kl_phrase_count) phrase_counts;
+} kl_found_term;
+
+/* A place in a document where a term stands. */
+typedef struct {
+    uint32_t start, end;
+    uint32_t term;
+    uint32_t next; /* while a phrase is followed: where its next word must start */
+} kl_match;
+
+typedef KL_VECTOR(kl_match) kl_matches;
+
+/* A failure sticks in `error`. */
+typedef struct {
+    kl_snapshot *snapshot;
+    const kl_commit *commit;
+    kl_stem_rules rules;
+    kl_buffer stem;
+    kl_view *view;
+    kl_query query;
+    kl_found_term *terms; /* one for each of the query's */
+    kl_matches matches, spare;
+    kl_arena *arena;
+    kl_error *error;
+} kl_search;
+
+static inline bool kl_search_ok(kl_search *search) {
+    return !search->error->status && (!search->arena->failed || kl_fail_memory(search->error));
+}
+
+/* ---- forms.c ---- */
+
+/* Sets `view` and the entries of `terms`. */
+bool kl_look_up_terms(kl_search *search);
+
+/* The segment's table of stems, as the search's rules make them. */
+kl_keys kl_stems_of(const kl_search *search, size_t segment);
+
+/* ---- match.c ---- */
+
+/* The live documents that the query matches; NULL after a failure. */
+uint64_t *kl_match_documents(kl_search *search);
+
+/* The postings of a term's entries in one segment; NULL when out of memory. */
+kl_postings *kl_open_term(kl_search *search, uint32_t term, size_t segment);
+
+/* Adds the term's places in a document to `matches`, which stay ordered by their starts. Documents
+ * ascend from call to call. */
+void kl_locate_term(kl_search *search, uint32_t term, kl_postings *postings, size_t count,
+                    uint32_t document);
+
+/* ---- rank.c ---- */
+
+typedef struct {
+    uint32_t *documents; /* best first */
+    float *scores;
+    uint32_t count, total;
+} kl_ranking;
+
+bool kl_rank(kl_search *search, const uint64_t *matched, const klynge_search_options *options,
+             kl_ranking *ranking);
+
+/* ---- cosine.c ---- */
+
+/* SMART's weights (thesis 2.2 and 2.3). */
+float kl_smart_tf(uint32_t count);
+double kl_smart_idf(uint32_t all_documents, uint32_t documents);
+
+/* By document; NULL after a failure. The first call on a snapshot reads all its postings. */
+const float *kl_document_norms(kl_search *search);
+
+#endif

@@ -1,0 +1,82 @@
+/* The documents of one term in one segment, in blocks that can be skipped unread.
+ *
+ * A block packs three columns, each at the bit width of its greatest value: the gaps between the
+ * documents, how often each holds the term, and the size of each one's occurrences.
+ */
+#ifndef KL_POSTINGS_H
+#define KL_POSTINGS_H
+
+#include "base/buffer.h"
+#include "index/store/segment.h"
+
+enum { KL_GAPS, KL_COUNTS, KL_SIZES, KL_COLUMNS };
+
+/* ---- Writing ---- */
+
+/* Zeroed, it is ready for a term. */
+typedef struct {
+    uint32_t columns[KL_COLUMNS][KL_POSTING_RUN];
+    uint32_t count;
+    uint32_t next; /* one past the last document */
+} kl_packer;
+
+/* Documents ascend. A full block goes to `blocks`. */
+void kl_pack_posting(kl_packer *packer, uint32_t document, uint32_t count, uint32_t size,
+                     kl_buffer *blocks);
+
+/* Puts the term's last block, and gets ready for the next term. */
+void kl_finish_postings(kl_packer *packer, kl_buffer *blocks);
+
+/* ---- Reading ---- */
+
+typedef struct {
+    const uint8_t *bits;
+    uint32_t width;
+} kl_column;
+
+/* A failure ends the postings early, so check `error` after reading. */
+typedef struct {
+    const kl_segment *segment;
+    kl_error *error;
+    uint32_t term_length;
+    kl_bytes blocks;
+    uint32_t unread; /* postings after this block */
+
+    uint32_t count;      /* in this block */
+    uint32_t first, end; /* its documents lie from `first` up to `end` */
+    kl_column columns[KL_COLUMNS];
+    uint64_t occurrences_end;
+    bool unpacked;
+    uint32_t at;    /* the posting at hand */
+    uint32_t sized; /* the posting whose occurrences begin at `occurrences` */
+    uint64_t occurrences;
+    uint32_t documents[KL_POSTING_RUN];
+} kl_postings;
+
+/* Stands before the first block. */
+void kl_open_postings(kl_postings *postings, const kl_segment *segment, const kl_term_entry *term,
+                      kl_error *error);
+
+bool kl_next_block(kl_postings *postings);
+
+/* Fills `documents`, which then ascend and are all in the segment. */
+bool kl_unpack_block(kl_postings *postings);
+
+/* Moves on to the first posting of `document` or a later one, and returns its document; KL_NONE at
+ * the end. */
+uint32_t kl_seek_posting(kl_postings *postings, uint32_t document);
+
+KL_INLINE uint32_t kl_column_value(kl_column column, uint32_t index) {
+    uint64_t bits = 0;
+    memcpy(&bits, column.bits + index * column.width / 8, sizeof bits);
+    return (uint32_t)(bits >> index * column.width % 8 & (((uint64_t)1 << column.width) - 1));
+}
+
+KL_INLINE uint32_t kl_posting_count(const kl_postings *postings, uint32_t index) {
+    return kl_column_value(postings->columns[KL_COUNTS], index) + 1;
+}
+
+/* Those of the posting at hand; none after a failure. */
+kl_bytes kl_posting_occurrences(kl_postings *postings);
+
+#endif

@@ -1,0 +1,155 @@
+#include "index/write/record.h"
+
+#include <unicode/utf8.h>
+#include <xxhash.h>
+
+enum { LONGEST_ID = 1 << 16 };
+
+/* Never writes more than it has read. */
+typedef struct {
+    const uint8_t *in;
+    size_t at, length;
+    uint8_t *start, *out;
+    uint8_t paragraph_end;
+    int line_feeds; /* since the last visible character */
+} tidier;
+
+static void put_blank(tidier *self, bool line_feed) {
+    if (self->out == self->start)
+        return;
+    if (self->out[-1] > ' ') {
+        *self->out++ = ' ';
+        self->line_feeds = 0;
+    }
+    self->line_feeds += line_feed;
+    if (self->line_feeds > 1)
+        self->out[-1] = self->paragraph_end;
+}
+
+static void tidy_character(tidier *self) {
+    size_t start = self->at;
+    UChar32 code = 0;
+    U8_NEXT(self->in, self->at, self->length, code);
+    if (code <= ' ' || (code >= 0x7F && code <= 0x9F)) {
+        put_blank(self, code == '\n');
+        return;
+    }
+    while (start < self->at)
+        *self->out++ = self->in[start++];
+}
+
+/* How many of eight bytes are ASCII that stays as it is, given that the byte before is visible. */
+static size_t count_tidy(uint64_t bytes) {
+    const uint64_t ones = 0x0101010101010101U;
+    const uint64_t tops = 0x80 * ones;
+    uint64_t low = bytes & ~tops;
+    uint64_t odd = bytes | (low + ones) | ~(low + (0x80 - ' ') * ones);
+    uint64_t blank = ~(low + (0x7F - ' ') * ones);
+    uint64_t stops = (odd | (blank & (blank >> 8 | tops << 56))) & tops;
+    return stops ? (size_t)__builtin_ctzll(stops) / 8 : sizeof bytes;
+}
+
+static void tidy_up_to(tidier *self, size_t end) {
+    while (self->at < end) {
+        tidy_character(self);
+        if (self->out == self->start || self->out[-1] <= ' ')
+            continue;
+        const uint8_t *in = self->in + self->at;
+        uint8_t *out = self->out;
+        uint64_t bytes = 0;
+        for (size_t count = 1; count && in + sizeof bytes <= self->in + end; in += count) {
+            memcpy(&bytes, in, sizeof bytes);
+            memcpy(out, &bytes, sizeof bytes);
+            count = count_tidy(bytes);
+            out += count;
+        }
+        self->line_feeds = 0;
+        self->at = (size_t)(in - self->in);
+        self->out = out;
+    }
+}
+
+static tidier begin(klynge_text text, uint8_t *out, uint8_t paragraph_end) {
+    return (tidier){(const uint8_t *)text.bytes, 0, text.length, out, out, paragraph_end, 0};
+}
+
+/* Returns the length of what was written. */
+static uint32_t finish(tidier self) {
+    tidy_up_to(&self, self.length);
+    return (uint32_t)(self.out - self.start) - (self.out > self.start && self.out[-1] <= ' ');
+}
+
+/* `before` is the length of what precedes the body in the record's text. */
+static uint32_t put_body(const klynge_document *document, uint8_t *out, uint32_t before,
+                         klynge_span *links) {
+    tidier body = begin(document->text, out, '\n');
+    for (size_t i = 0; i < document->link_count; i++) {
+        tidy_up_to(&body, document->links[i].start);
+        links[i].start = before + (uint32_t)(body.out - out);
+        tidy_up_to(&body, document->links[i].end);
+        links[i].end = before + (uint32_t)(body.out - out);
+    }
+    uint32_t length = finish(body);
+    for (size_t i = document->link_count; i-- && links[i].end > before + length;)
+        links[i] = (klynge_span){KL_MIN(links[i].start, before + length), before + length};
+    return length;
+}
+
+static bool check_links(const klynge_document *document, kl_error *error) {
+    for (size_t i = 0, reached = 0; i < document->link_count; reached = document->links[i++].end) {
+        klynge_span link = document->links[i];
+        if (link.start < reached || link.end <= link.start || link.end > document->text.length)
+            return kl_fail(error, KLYNGE_BAD_INPUT, "link %zu is out of order or outside the text",
+                           i);
+    }
+    return true;
+}
+
+/* The most bytes that the record can take; 0 after a failure. */
+static size_t measure(const klynge_document *document, kl_error *error) {
+    const klynge_text parts[] = {document->id, document->url, document->title, document->text,
+                                 document->rest};
+    size_t size = sizeof(kl_record_head) + document->link_count * sizeof(klynge_span) + 8;
+    for (size_t i = 0; i < KL_COUNT(parts); i++)
+        size += KL_MIN(parts[i].length, KL_MOST_RECORD_BYTES);
+    if (!document->id.length)
+        return kl_fail(error, KLYNGE_BAD_INPUT, "a document needs an id");
+    if (document->id.length > LONGEST_ID)
+        return kl_fail(error, KLYNGE_TOO_LARGE, "an id has more than %d KiB", LONGEST_ID >> 10);
+    if (size > KL_MOST_RECORD_BYTES)
+        return kl_fail(error, KLYNGE_TOO_LARGE, "a document has more than %d MiB of text",
+                       KL_MOST_RECORD_BYTES >> 20);
+    return check_links(document, error) ? size : 0;
+}
+
+static uint8_t *put_as_is(uint8_t *out, klynge_text text) {
+    return text.length ? mempcpy(out, text.bytes, text.length) : out;
+}
+
+bool kl_make_record(kl_new_record *record, const klynge_document *document, kl_error *error) {
+    size_t room = measure(document, error);
+    record->bytes.count = 0;
+    if (!room)
+        return false;
+    if (!KL_RESERVE(&record->bytes, room))
+        return kl_fail_memory(error);
+    kl_record_head *head = (kl_record_head *)record->bytes.items;
+    klynge_span *links = (klynge_span *)(head + 1);
+    uint8_t *names = (uint8_t *)(links + document->link_count);
+    uint8_t *text = put_as_is(put_as_is(names, document->id), document->url);
+    *head = (kl_record_head){.id = (uint32_t)document->id.length,
+                             .url = (uint32_t)document->url.length,
+                             .title = finish(begin(document->title, text, ' ')),
+                             .link_count = (uint32_t)document->link_count};
+    text[head->title] = '\n';
+    head->text = head->title + 1;
+    head->text += put_body(document, text + head->text, head->text, links);
+    head->rest = finish(begin(document->rest, text + head->text, '\n'));
+
+    uint8_t *end = text + head->text + head->rest;
+    memset(end, 0, sizeof(uint32_t));
+    record->bytes.count = kl_round_up((size_t)(end - (uint8_t *)head), sizeof(uint32_t));
+    record->text = (klynge_text){(const char *)text, head->text};
+    record->hash = XXH3_64bits(head, record->bytes.count);
+    return true;
+}
