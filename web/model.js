@@ -2,6 +2,8 @@
 
 // Hues in OKLCH, ordered so that neighbours differ most.
 const HUES = [250, 55, 160, 350, 88, 295, 200, 25, 130, 322, 225, 75];
+// What sub-topics add to the hue of their parent.
+const SHADES = [0, 18, -18, 9, -9];
 
 /** @type {Roles} */
 const HIT_ROLES = {
@@ -46,7 +48,10 @@ function addChildren(model, parent, clusters) {
   if (!clusters.length) return;
   const prefix = parent.id && `${parent.id}.`;
   clusters.forEach(({ labels, words = [], documents, strengths, clusters: below }, i) => {
-    const hue = parent.kind === "root" ? HUES[i % HUES.length] : parent.hue;
+    const hue =
+      parent.kind === "root"
+        ? HUES[i % HUES.length]
+        : (parent.hue + SHADES[i % SHADES.length] + 360) % 360;
     const id = `${prefix}${i + 1}`;
     /** @type {Topic} */
     const topic = { id, kind: "cluster", labels, words, documents, strengths, hue, children: [] };

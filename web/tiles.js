@@ -99,8 +99,9 @@ function topicTiles(view, topic, area, skip) {
 function arrange(tiles, box) {
   const weights = tiles.map((tile) => tile.weight);
   const whole = total(weights);
+  const many = Math.min(whole / 6, weights[0]);
   const last = tiles.findLast(
-    ({ kind, weight }) => kind === "more" || (kind === "other" && weight > whole / 6),
+    ({ kind, weight }) => kind === "more" || (kind === "other" && weight >= many),
   );
   if (!last) return squarify(weights, box).map((part, i) => [tiles[i], part]);
   const [main, strip] =

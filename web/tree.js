@@ -18,14 +18,7 @@ function isBranch(topic) {
   return topic.kind === "cluster" && topic.children.length > 0;
 }
 
-/** @param {View} view @param {Topic} topic @returns {Topic[]} */
-function topicsInSight(view, topic) {
-  const open = topic.kind === "root" || expanded.has(topic);
-  const children = open ? topic.children.filter((child) => sizeOf(view, child)) : [];
-  return [topic, ...children.flatMap((child) => topicsInSight(view, child))];
-}
-
-/** @param {View} view @param {Topic} topic @param {number} largest */
+/** @param {View} view @param {Topic} topic @param {number} largest size among its siblings */
 function treeRow(view, topic, largest) {
   const level = Math.max(pathTo(topic).length - 1, 1);
   const size = sizeOf(view, topic);
@@ -44,11 +37,21 @@ function treeRow(view, topic, largest) {
   return tint(row, topic);
 }
 
+/** @param {View} view @param {Topic} parent */
+function addRowsBelow(view, parent) {
+  const children = parent.children.filter((child) => sizeOf(view, child));
+  const largest = children.reduce((most, child) => Math.max(most, sizeOf(view, child)), 0);
+  for (const child of children) {
+    rows.set(child, treeRow(view, child, largest));
+    if (expanded.has(child)) addRowsBelow(view, child);
+  }
+}
+
 /** @param {View} view */
 function drawRows(view) {
   const { root } = view.model;
-  const largest = root.children.reduce((most, child) => Math.max(most, sizeOf(view, child)), 1);
-  rows = new Map(topicsInSight(view, root).map((topic) => [topic, treeRow(view, topic, largest)]));
+  rows = new Map([[root, treeRow(view, root, 0)]]);
+  addRowsBelow(view, root);
   tree.replaceChildren(...rows.values());
 }
 
