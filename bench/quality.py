@@ -28,6 +28,13 @@ LEAST_UNSEEN_RATIO = 0.85
 # What each row of `steps` is called, and the parameters that it sets for `auto`.
 VARIATIONS: dict[str, list[str]] = {
     "the defaults": [],
+    "one neighbour only": ["auto.neighbours=1"],
+    "no further clues": ["auto.clues=false"],
+    "no second judgement": ["auto.refine=false"],
+    "the fringe kept": ["auto.fringe=0"],
+    "no stems": ["stemmer=none"],
+    "WordNet's stems": ["stemmer=wordnet"],
+    "WordNet's synonyms": ["wordnet-synonyms=true"],
 }
 
 

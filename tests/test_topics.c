@@ -63,6 +63,17 @@ static void auto_puts_a_document_about_two_topics_in_both(void **state) {
                    "solar panel{0,1,2,9} sourdough bread{3,4,5} bicycle chain{6,7,8,9}");
 }
 
+static void the_spelling_of_the_query_breaks_a_tie(void **state) {
+    (void)state;
+    const char *texts =
+        "feeding a beagle, kennel, puppy|training a beagle, kennel, puppy|"
+        "aboard the Beagle, voyage, Darwin|aboard the Beagle, ship, voyage, Darwin|"
+        "on the Beagle, puppy, Darwin, kennel, voyage|with a beagle, puppy, Darwin, kennel, voyage";
+    klynge_result *result = cluster_texts("auto", "query=beagle;clusters=2", texts);
+    assert_true(strength_in(home_of(result, 0), 5) > strength_in(home_of(result, 0), 4));
+    klynge_result_free(result);
+}
+
 static void web_filler_is_no_topic(void **state) {
     (void)state;
     expect_outline("auto", "",
@@ -134,6 +145,7 @@ int main(void) {
         cmocka_unit_test(a_count_is_met_exactly),
         cmocka_unit_test(auto_keeps_a_small_topic_and_leaves_noise_out),
         cmocka_unit_test(auto_puts_a_document_about_two_topics_in_both),
+        cmocka_unit_test(the_spelling_of_the_query_breaks_a_tie),
         cmocka_unit_test(web_filler_is_no_topic),
         cmocka_unit_test(stc_nests_without_swallowing),
         cmocka_unit_test(stc_follows_the_thesis),

@@ -76,7 +76,7 @@ static const kl_parameter table[] = {
     INTEGER("auto.neighbours", 12, 1, 100, automatic.neighbours,
             "how many neighbours a document borrows words from; twice as many in a collection"),
     FLAG("auto.clues", true, automatic.clues,
-         "also weigh parts of words, words beside the query, and words of one document"),
+         "also weigh parts of words, rare words, and the query's spelling and neighbours"),
     FLAG("auto.refine", true, automatic.refine,
          "judge every document again once the topics are found"),
 

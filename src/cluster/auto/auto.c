@@ -22,12 +22,13 @@ static kl_matrix weigh(const kl_job *job, bool few) {
     kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.2F, .hint = 0.6F,
                         .most_columns = kl_columns_for_parts(job->wanted),
                         .most_terms = MOST_TERMS_A_ROW};
-    if (few && job->settings->automatic.clues) {
-        recipe.subwords = 0.6F;
-        recipe.beside_query = 0.5F;
-        recipe.unshared = 0.15F;
-    }
-    return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
+    if (!few || !job->settings->automatic.clues)
+        return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
+    recipe.subwords = 0.6F;
+    recipe.beside_query = 0.8F;
+    recipe.unshared = 0.15F;
+    kl_matrix matrix = kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
+    return kl_add_query_spellings(job, &matrix);
 }
 
 /* Keeps the `most` largest parts of two rows or more. Returns their share of all such parts' rows.

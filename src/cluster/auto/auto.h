@@ -5,6 +5,9 @@
 #include "cluster/job.h"
 #include "cluster/spherical.h"
 
+/* The matrix with a further column for each way in which the query is written. */
+kl_matrix kl_add_query_spellings(const kl_job *job, const kl_matrix *matrix);
+
 /* Topics among few rows: average link on the cosines of the smoothed vectors. */
 kl_partition kl_topics_by_linking(const kl_job *job, const kl_matrix *matrix);
 

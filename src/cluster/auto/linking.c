@@ -12,7 +12,7 @@ static const float BORROWED = 1.5F; /* from a neighbour, times its cosine */
 static const float ONE_SIDED = 0.6F;
 
 /* Two groups join above this cosine, which rises where all rows are alike. */
-static const float LEAST_COSINE = 0.155F;
+static const float LEAST_COSINE = 0.165F;
 static const float SHARE_OF_MEAN = 0.4F;
 
 static bool lists(kl_vector neighbours, uint32_t row) {
