@@ -11,7 +11,7 @@
 
 PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
                  libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev \
-                 libxml2-dev libbrotli-dev libzstd-dev
+                 libxml2-dev libbrotli-dev libzstd-dev python3-yaml python3-jsonschema
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
                  $(if $(shell command -v npm),,npm)
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium

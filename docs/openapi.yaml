@@ -203,6 +203,9 @@ components:
         unassigned: {$ref: "#/components/schemas/Positions"}
         ids: {$ref: "#/components/schemas/Strings"}
         ms: {type: number}
+        notes:
+          $ref: "#/components/schemas/Strings"
+          description: What the command would print while reading the file, such as a skipped page
         query: {type: string}
         documents:
           type: array

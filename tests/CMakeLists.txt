@@ -1,5 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_program(PYTHON python3 REQUIRED)
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED) # the one that sees Debian's packages
 
 # Unit tests: one program for each test_*.c, with the helpers in support/.
 file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)

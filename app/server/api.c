@@ -6,8 +6,11 @@
 #include "cli/console.h"
 #include "input/json.h"
 #include "output/answer.h"
+#include "output/escape.h"
 #include "server/routes.h"
 #include "server/work.h"
+
+enum { RECORDS_OVER_BODY = 4, MOST_NOTE_BYTES = 16 << 10 };
 
 bool kl_read_flag(const kl_setting_list *settings, const char *name, bool *flag, kl_error *error) {
     const kl_setting *setting = kl_last_setting(settings, name);
@@ -31,11 +34,34 @@ bool kl_copy_parameters(const kl_setting_list *from, const char *except, kl_sett
     return true;
 }
 
+/* A dropped file's faults that do not stop its reading, such as a page that is skipped. */
+static void keep_note(void *user, const char *message) {
+    kl_buffer *notes = &((kl_exchange *)user)->notes;
+    if (notes->count > MOST_NOTE_BYTES)
+        return;
+    kl_put(notes, ",", notes->count > 0);
+    kl_put_json_string(notes, kl_text_of(message));
+}
+
+/* Reopens the answer's object for them. */
+static void add_notes(kl_buffer *out, const kl_buffer *notes) {
+    out->failed |= notes->failed;
+    if (!notes->count || out->failed)
+        return;
+    out->count -= strlen("}\n");
+    kl_put_format(out, ",\"notes\":[%s]}\n", notes->items);
+}
+
 static bool read_file(kl_exchange *exchange, const char *name, kl_set *set) {
-    kl_reader reader = {.threads = kl_granted_threads(exchange)};
+    kl_reader reader = {.threads = kl_granted_threads(exchange),
+                        .most_size = RECORDS_OVER_BODY * exchange->server->limits.bytes,
+                        .note = keep_note,
+                        .progress = kl_watch_work,
+                        .user = exchange};
     klynge_text bytes = {exchange->body.items, exchange->body.count};
     return kl_set_up_reader(&exchange->arguments, &reader, &exchange->error) &&
-           kl_read_bytes(&reader, *name ? name : "request", bytes, set, &exchange->error);
+           kl_read_bytes(&reader, *name ? name : "request", bytes, set, &exchange->error) &&
+           kl_may_go_on(exchange);
 }
 
 static bool read_request(kl_exchange *exchange, kl_set *set) {
@@ -89,6 +115,9 @@ static bool answer_set(kl_exchange *exchange, const kl_set *set, const klynge_mo
 static bool answer_body(kl_exchange *exchange, const klynge_model *model) {
     kl_set set = {0};
     bool done = read_set(exchange, &set) && answer_set(exchange, &set, model);
+    if (done)
+        add_notes(&exchange->out, &exchange->notes);
+    kl_buffer_free(&exchange->notes);
     kl_set_free(&set);
     return done;
 }

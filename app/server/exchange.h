@@ -19,6 +19,7 @@ typedef struct {
     bool greedy;        /* it may have left much memory or many threads behind */
 
     kl_buffer out;
+    kl_buffer notes;  /* the reader's, as JSON strings with commas between them */
     kl_error error;   /* sent in place of `out` */
     unsigned refusal; /* the HTTP status, where that of `error` does not tell it */
     kl_error cause;   /* what lies behind an error whose wording Carrot2 dictates */

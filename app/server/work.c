@@ -44,7 +44,7 @@ bool kl_may_go_on(kl_exchange *exchange) {
     return kl_move_to_heavy_lane(exchange);
 }
 
-static bool on_progress(void *exchange, const char *stage, double done) {
+bool kl_watch_work(void *exchange, const char *stage, double done) {
     (void)stage, (void)done;
     return kl_may_go_on(exchange);
 }
@@ -135,7 +135,7 @@ static bool take_turn(kl_exchange *exchange) {
     exchange->context = kl_borrow_context(lanes);
     if (!exchange->context)
         return kl_fail_memory(&exchange->error);
-    klynge_on_progress(exchange->context, on_progress, exchange);
+    klynge_on_progress(exchange->context, kl_watch_work, exchange);
     return true;
 }
 

@@ -15,6 +15,9 @@ bool kl_move_to_heavy_lane(kl_exchange *exchange);
 /* False once the request has failed, its time is up or its client has gone. */
 bool kl_may_go_on(kl_exchange *exchange);
 
+/* The same as a klynge_progress. */
+bool kl_watch_work(void *exchange, const char *stage, double done);
+
 bool kl_check_document_count(kl_exchange *exchange, size_t count);
 bool kl_check_regex_count(kl_exchange *exchange, size_t count);
 

@@ -26,7 +26,7 @@ typedef struct {
     kl_piecework work;
     omp_lock_t lock; /* guards `take` and all below */
     KL_VECTOR(stretch) stretches;
-    size_t size;
+    size_t size, records_size;
     size_t record_count; /* past the limit, reading stops and joining the parts reports it */
     bool ended;
 } shift;
@@ -40,6 +40,14 @@ static bool has_room(const shift *shared) {
            (!shared->source->outlet || shared->size < KL_BATCH_SIZE);
 }
 
+static bool count_records(shift *shared, size_t size, kl_error *error) {
+    size_t most = shared->source->reader->most_size;
+    shared->records_size += size;
+    return !most || shared->records_size <= most ||
+           kl_fail(error, KLYNGE_TOO_LARGE, "the documents unpack to more than %zu MiB",
+                   most >> 20);
+}
+
 /* The lock is held before and after. */
 static bool read_next(shift *shared, worker *self, kl_source *part, kl_piece *piece) {
     self->last_stretch = shared->stretches.count;
@@ -50,10 +58,12 @@ static bool read_next(shift *shared, worker *self, kl_source *part, kl_piece *pi
     if (going) {
         shared->size += piece->size;
         omp_unset_lock(&shared->lock);
-        if (!omp_get_thread_num())
-            kl_report_reading(shared->source->reader, piece->done);
-        going = shared->work.read(shared->work.user, part, piece);
+        size_t size_before = self->set.size;
+        going = (omp_get_thread_num() || kl_report_reading(shared->source->reader, piece->done) ||
+                 kl_fail(&self->error, KLYNGE_CANCELLED, "cancelled")) &&
+                shared->work.read(shared->work.user, part, piece);
         omp_set_lock(&shared->lock);
+        going = going && count_records(shared, self->set.size - size_before, &self->error);
     }
     own.end = self->set.records.count;
     own.end_note = self->notes.count;
@@ -88,7 +98,7 @@ static void keep_first_error(const worker *workers, int count, kl_error *error) 
         if (one->error.status != KLYNGE_OK && (!first || one->last_stretch < first->last_stretch))
             first = one;
     if (first)
-        *error = first->error;
+        kl_fail(error, first->error.status, "%s", first->error.message);
 }
 
 static void join_stretch(kl_source *source, stretch run) {

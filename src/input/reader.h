@@ -19,9 +19,11 @@ typedef struct {
     klynge_page_text text;
     kl_purpose purpose;
     int threads; /* 0 for all */
+    size_t
+        most_size; /* of the records of WARC or JSON Lines, whose pages may be packed; 0 for any */
 
-    /* Both are called on the calling thread, and may be NULL. What `progress` returns is ignored.
-     */
+    /* Both are called on the calling thread, and may be NULL. `progress` can cancel the reading of
+     * WARC and JSON Lines only. */
     void (*note)(void *user, const char *message);
     klynge_progress progress;
     void *user;

@@ -19,9 +19,8 @@ void kl_note(const kl_reader *reader, const char *format, ...) {
     reader->note(reader->user, note.message);
 }
 
-void kl_report_reading(const kl_reader *reader, double done) {
-    if (reader->progress)
-        reader->progress(reader->user, "reading", done);
+bool kl_report_reading(const kl_reader *reader, double done) {
+    return !reader->progress || reader->progress(reader->user, "reading", done);
 }
 
 int kl_reader_threads(const kl_reader *reader) {

@@ -53,7 +53,7 @@ bool kl_skip(kl_source *source, const kl_error *fault);
 /* Called between records. */
 bool kl_hand_on_if_full(kl_source *source);
 
-void kl_report_reading(const kl_reader *reader, double done);
+bool kl_report_reading(const kl_reader *reader, double done);
 int kl_reader_threads(const kl_reader *reader);
 
 #endif
