@@ -50,6 +50,8 @@ paths:
         - {name: top, in: query, schema: {$ref: "#/components/schemas/Top"}}
         - {name: text, in: query, schema: {$ref: "#/components/schemas/Text"}}
         - {name: snippet-length, in: query, schema: {$ref: "#/components/schemas/SnippetLength"}}
+        - {name: match, in: query, schema: {$ref: "#/components/schemas/Match"}}
+        - {name: ranking, in: query, schema: {$ref: "#/components/schemas/Ranking"}}
         - {name: no-cluster, in: query, schema: {type: boolean}}
         - $ref: "#/components/parameters/timings"
         - $ref: "#/components/parameters/parameters"
@@ -76,6 +78,8 @@ paths:
                     top: {$ref: "#/components/schemas/Top"}
                     text: {$ref: "#/components/schemas/Text"}
                     snippet-length: {$ref: "#/components/schemas/SnippetLength"}
+                    match: {$ref: "#/components/schemas/Match"}
+                    ranking: {$ref: "#/components/schemas/Ranking"}
                     no-cluster: {type: boolean}
             example: {query: jaguar, parameters: {top: 200, ban: ["* offer *"]}}
       responses:
@@ -190,8 +194,10 @@ components:
       type: object
       description: By the names in /api/info, and `fields`. They hold for this request only.
     Top: {type: integer, minimum: 1, default: 500}
-    Text: {enum: [snippet, paragraphs, full], description: What is clustered of each hit}
-    SnippetLength: {type: integer, minimum: 1, default: 320}
+    Text: {enum: [snippet, paragraphs, main, full], description: What is clustered of each hit}
+    SnippetLength: {type: integer, minimum: 0, default: 320}
+    Match: {enum: [all, any], default: all, description: How many of the words a hit must hold}
+    Ranking: {enum: [bm25, cosine], default: bm25}
     Positions: {type: array, items: {type: integer, minimum: 0}}
     Strings: {type: array, items: {type: string}}
 
@@ -218,6 +224,7 @@ components:
           required: [text]
           properties:
             text: {$ref: "#/components/schemas/Strings"}
+            all: {$ref: "#/components/schemas/Strings"}
             id: {type: string}
             url: {type: string}
             title: {type: string}

@@ -3,8 +3,7 @@
 
 #include <microhttpd.h>
 
-#include "cli/console.h"
-#include "input/json.h"
+#include "base/clock.h"
 #include "output/answer.h"
 #include "output/escape.h"
 #include "server/routes.h"
@@ -25,10 +24,12 @@ bool kl_copy_parameters(const kl_setting_list *from, const char *except, kl_sett
     for (size_t i = 0; i < from->count; i++) {
         const kl_setting *setting = &from->items[i];
         const klynge_parameter *parameter = klynge_parameter_named(setting->name);
-        bool bare_flag = parameter && parameter->type == KLYNGE_FLAG && !*setting->value;
+        bool flag =
+            parameter ? parameter->type == KLYNGE_FLAG : !strcmp(setting->name, "no-cluster");
         if (!kl_name_among(kl_text_of(setting->name), except) &&
             !kl_add_setting(to, kl_text_of(setting->name),
-                            kl_text_of(bare_flag ? "true" : setting->value), setting->place, error))
+                            kl_text_of(flag && !*setting->value ? "true" : setting->value),
+                            setting->place, error))
             return false;
     }
     return true;
@@ -64,15 +65,18 @@ static bool read_file(kl_exchange *exchange, const char *name, kl_set *set) {
            kl_may_go_on(exchange);
 }
 
-static bool read_request(kl_exchange *exchange, kl_set *set) {
+bool kl_open_body(kl_exchange *exchange, kl_json *json) {
     klynge_text text;
+    if (!kl_body_as_text(exchange, &text, &exchange->error) ||
+        !kl_json_open(json, &exchange->error))
+        return false;
+    kl_json_start(json, text, (kl_place){"request", 1});
+    return true;
+}
+
+static bool read_request(kl_exchange *exchange, kl_set *set) {
     kl_json json = {0};
-    bool read =
-        kl_body_as_text(exchange, &text, &exchange->error) && kl_json_open(&json, &exchange->error);
-    if (read) {
-        kl_json_start(&json, text, (kl_place){"request", 1});
-        read = kl_json_read_request(&json, set);
-    }
+    bool read = kl_open_body(exchange, &json) && kl_json_read_request(&json, set);
     kl_json_close(&json);
     return read;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "cli/console.h"
+#include "base/clock.h"
 
 enum { SLOW_BYTES_A_MS = 4, LINGER_MS = 2000 };
 

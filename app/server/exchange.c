@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "cli/console.h"
 #include "input/encoding.h"
 #include "output/escape.h"
 
@@ -58,7 +57,7 @@ unsigned kl_write_failure(kl_exchange *exchange) {
     const char *message = exchange->error.message;
     /* Our own faults name our files, and are for the log only. */
     if (status == MHD_HTTP_INTERNAL_SERVER_ERROR) {
-        kl_show_note(NULL, message);
+        fprintf(stderr, "klynge: %s\n", message);
         message = "Unhandled internal exception.";
     }
     kl_buffer *out = &exchange->out;

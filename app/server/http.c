@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cli/console.h"
+#include "base/clock.h"
 #include "output/page.h"
 #include "server/access.h"
 #include "server/body.h"

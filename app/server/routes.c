@@ -34,6 +34,7 @@ static const kl_route routes[] = {
     {"/service/cluster", KL_POST, kl_carrot2_cluster, .works = true},
     {"/service/list", KL_GET, kl_carrot2_list, .works = false},
     {"/api/cluster", KL_POST, kl_api_cluster, .works = true},
+    {"/api/search", KL_GET | KL_POST, kl_api_search, .works = true},
     {"/api/assign", KL_POST, kl_api_assign, .works = true},
     {"/api/info", KL_GET, info, .works = false},
     {"/health", KL_GET, health, .works = false},

@@ -11,6 +11,7 @@
 static const kl_option options[] = {
     {"port", "N", "where to listen (default 8080); 0 takes a free port"},
     {"host", "ADDRESS", "the address to listen on (default 127.0.0.1); 0.0.0.0 is all"},
+    {"index", "DIR", "the index for /api/search and the page's search box"},
     {"model", "FILE", "the saved topics for /api/assign"},
     {"templates", "DIR", "a folder of Carrot2's request templates"},
     {"allow-origin", "ORIGIN", "give its pages CORS access; * is all origins (repeatable)"},
@@ -79,10 +80,13 @@ static bool read_options(const kl_call *call, kl_server *server, kl_error *error
 }
 
 static bool open_files(const kl_call *call, kl_server *server, kl_error *error) {
+    const char *index = kl_option_value(call, "index");
     const char *model = kl_option_value(call, "model");
-    klynge_status status =
-        model ? klynge_load_model(call->context, model, &server->model) : KLYNGE_OK;
-    return status == KLYNGE_OK || kl_fail(error, status, "%s", klynge_message(call->context));
+    klynge_context *context = call->context;
+    return (!index ||
+            kl_check_call(call, klynge_open_index(context, index, &server->index), error)) &&
+           (!model ||
+            kl_check_call(call, klynge_load_model(context, model, &server->model), error));
 }
 
 static bool prepare_carrot2(const kl_call *call, kl_server *server, kl_error *error) {
@@ -98,6 +102,7 @@ static bool run(const kl_call *call, kl_error *error) {
                   prepare_carrot2(call, &server, error) &&
                   kl_listen(&server, host ? host : "127.0.0.1", port, error);
     kl_lanes_close(&server.lanes);
+    klynge_index_free(server.index);
     klynge_model_free(server.model);
     json_object_put(server.templates);
     kl_word_table_free(&server.words);

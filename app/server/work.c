@@ -2,8 +2,8 @@
 
 #include <omp.h>
 
+#include "base/clock.h"
 #include "base/number.h"
-#include "cli/console.h"
 
 enum {
     LIGHT_MS = 200,

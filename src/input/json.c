@@ -265,6 +265,16 @@ bool kl_json_read_request(kl_json *json, kl_set *request) {
     return fail_here(json, "a request is a JSON object with \"documents\", or an array of them");
 }
 
+bool kl_json_read_query(kl_json *json, kl_setting_list *settings) {
+    kl_place start = kl_json_place(json);
+    json_object *request = NULL;
+    bool read = (comes_next(json, '{') || fail_here(json, "a request is a JSON object")) &&
+                parse_value(json, &request) && expect_end(json) &&
+                kl_add_request_settings(settings, request, start, json->error);
+    json_object_put(request);
+    return read;
+}
+
 bool kl_json_read_parameters(kl_json *json, kl_setting_list *settings) {
     kl_place file = {json->place.source, 0};
     json_object *parameters = NULL;

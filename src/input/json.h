@@ -40,6 +40,9 @@ bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request);
 /* Reads all the text as one request or bare array, into an empty set. */
 bool kl_json_read_request(kl_json *json, kl_set *request);
 
+/* Reads all the text as a request without documents. */
+bool kl_json_read_query(kl_json *json, kl_setting_list *settings);
+
 /* Reads all the text as an object of parameters. */
 bool kl_json_read_parameters(kl_json *json, kl_setting_list *settings);
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 from pathlib import Path
+from urllib.parse import urlencode
 
 import jsonschema
 import yaml
@@ -143,3 +144,70 @@ class Assign(ApiTest):
         self.assert_refused("absent", "serve", "--model=absent")
         self.serve()
         self.assertIn("--model", self.refusal("/api/assign", TEXTS, 404))
+
+
+class Search(ApiTest):
+    def index(self, texts, first=0):
+        documents = [{"id": f"d{first + i}", "text": text} for i, text in enumerate(texts)]
+        self.klynge("index", "ix", self.write("new.json", json.dumps(documents)))
+
+    def test_the_answer_is_the_commands(self):
+        self.index([f"notes on {text}" for text in TEXTS])
+        self.serve("--index=ix")
+        self.assertTrue(self.ask("/api/info").json["index"])
+        self.assertEqual(len(self.ask("/api/search?query=notes").json["clusters"]), 3)
+        for settings in ({}, {"top": 4, "snippet-length": 9}, {"text": "full", "algorithm": "stc"},
+                         {"ranking": "cosine", "match": "any", "ban": "* panel"}):
+            options = [f"--{name}={value}" for name, value in settings.items()]
+            right = json.loads(self.klynge("search", "ix", "notes", "--format=json", *options)[0])
+            self.assertEqual(self.ask("/api/search?query=notes&" + urlencode(settings)).json, right)
+            body = {"query": "notes", "parameters": settings}
+            self.assertEqual(self.ask("/api/search", body).json, right)
+        answer = self.ask("/api/search?query=solar+panel&no-cluster&timings").json
+        self.assertEqual((answer["clusters"], answer["total"], "ms" in answer), ([], 3, True))
+
+    def test_a_new_commit_is_seen(self):
+        self.index(TEXTS)
+        self.serve("--index=ix")
+        self.assertEqual(self.ask("/api/search?query=solar").json["total"], 3)
+        self.index(["solar oven"], first=9)
+        self.assertEqual(self.ask("/api/search?query=solar").json["total"], 4)
+        self.klynge("index", "ix", "--delete=d0")
+        self.assertEqual(self.ask("/api/search?query=solar").json["total"], 3)
+
+    def test_snippets_of_every_length(self):
+        page = "<p>İnce ẞtraße ёжик &quot;needle&quot; &lt;b&gt; 🦔 конец</p>"
+        self.klynge("index", "ix", self.write("page.html", page))
+        self.serve("--index=ix")
+        for length in range(1, 81):
+            hit, = self.ask(f"/api/search?query=needle&snippet-length={length}").json["hits"]
+            marked = [hit["snippet"][start:end] for start, end in hit["highlights"]]
+            self.assertLessEqual(len(hit["snippet"]), length)
+            self.assertEqual(marked, ["needle"] if length >= len("needle") else [], length)
+        self.assertIn('"needle" <b> 🦔', hit["snippet"])
+
+    def test_refusals(self):
+        self.assert_refused("absent", "serve", "--index=absent")
+        self.serve()
+        self.assertIn("--index", self.refusal("/api/search?query=a", status=404))
+        self.index(TEXTS)
+        self.serve("--index=ix")
+        for query, body, status, message in (
+            ("", None, 400, 'needs "query"'), ("", "[]", 400, "a JSON object"),
+            ("", '{"query": "a"} x', 400, "more follows"), ("query=a&top=0", None, 400, "top"),
+            ("query=a&index=other", None, 400, "no parameter"), ("query=", None, 400, "query"),
+            ("query=a&top=200001", None, 413, "documents"),
+            ("query=a&top=9999&snippet-length=99999", None, 413, "snippet-length"),
+        ):
+            self.assertIn(message, self.refusal("/api/search?" + query, body, status))
+
+    def test_a_damaged_index_is_reported_in_the_log_only(self):
+        self.index(TEXTS)
+        self.serve("--index=ix")
+        self.index(["solar oven"], first=9)
+        for path in (self.folder / "ix").iterdir():
+            path.unlink()
+            path.write_text("junk " * 99)
+        message = self.refusal("/api/search?query=solar", status=500)
+        self.assertEqual(message, "Unhandled internal exception.")
+        self.assertIn("the index is damaged", self.log.read_text())

@@ -1,7 +1,7 @@
 /* /service/cluster and /service/list. The order of the checks and their wording are Carrot2's. */
 #include <stdlib.h>
 
-#include "cli/console.h"
+#include "base/clock.h"
 #include "input/names.h"
 #include "output/escape.h"
 #include "server/carrot2/response.h"
