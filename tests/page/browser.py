@@ -5,12 +5,13 @@ import functools
 import json
 import time
 
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from bench.chromium import start_chromium
 from harness import CommandTest
-from serving import ServerTest
+from serving import ServerTest, wait_for
 
 PATIENCE_S = 20
 
@@ -63,17 +64,17 @@ class PageTest(CommandTest):
 
     def find(self, selector, text=None):
         """The first visible element, or the first with that text, as soon as there is one."""
-        def found():
-            return self.script(
-                "const [selector, text] = arguments;"
-                "return [...document.querySelectorAll(selector)].find((each) =>"
-                "  each.checkVisibility() && (text === null || each.textContent === text))",
-                selector, text)
-        self.wait(lambda: found() is not None, True)
-        return found()
+        return wait_for(lambda: self.script(
+            "const [selector, text] = arguments;"
+            "return [...document.querySelectorAll(selector)].find((each) =>"
+            "  each.checkVisibility() && (text === null || each.textContent === text))",
+            selector, text))
 
     def click(self, selector, text=None):
-        self.find(selector, text).click()
+        try:
+            self.find(selector, text).click()
+        except StaleElementReferenceException:  # the page was redrawn between the two steps
+            self.find(selector, text).click()
 
     def type(self, selector, *keys):
         """Replaces the text of a control."""
@@ -120,7 +121,7 @@ class PageTest(CommandTest):
                                     {"behavior": "allow", "downloadPath": str(self.folder)})
         self.click("#download")
         self.click(button)
-        self.wait(lambda: path.exists() and path.stat().st_size > 0, True)
+        wait_for(lambda: path.is_file() and not any(self.folder.glob("*.crdownload")))
         return path.read_bytes().decode("utf-8-sig")
 
     def assert_fits_the_screen(self):
