@@ -172,6 +172,33 @@ typedef struct {
 klynge_status klynge_run(klynge_context *context, klynge_result **result);
 void klynge_result_free(klynge_result *result);
 
+/* ---- The term-document matrix ---- */
+
+typedef struct {
+    const char *text; /* the shortest of the forms that share a stem, case-folded */
+    uint32_t documents;
+    double idf; /* ln((1 + all documents) / documents); 0 for a stop word */
+} klynge_word;
+
+/* Owns all that it points to, and outlives its context. */
+typedef struct {
+    const klynge_word *words; /* those of the rows in byte order, then the stop words */
+    size_t word_count, row_count, document_count;
+
+    /* Compressed columns: document d has the cells from column_starts[d] up to the next start, by
+     * ascending row. A column has length 1, or no cells. */
+    const uint32_t *column_starts, *rows;
+    const float *values;
+
+    /* In the same way, each document's words in their order, stop words included. */
+    const uint32_t *sequence_starts, *sequence;
+} klynge_matrix;
+
+/* Of all documents added so far, without their URLs, and weighted as the parameter kmeans.weighting
+ * says. `*matrix` is NULL after a failure. */
+klynge_status klynge_export(klynge_context *context, klynge_matrix **matrix);
+void klynge_matrix_free(klynge_matrix *matrix);
+
 /* ---- Models ---- */
 
 /* Saved clusters, in which new documents can be placed. Contexts may share one. */

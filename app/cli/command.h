@@ -35,7 +35,7 @@ typedef struct {
 } kl_command;
 
 extern const kl_command kl_cluster_command, kl_assign_command, kl_evaluate_command,
-    kl_extract_command, kl_index_command, kl_search_command, kl_terms_command,
+    kl_export_command, kl_extract_command, kl_index_command, kl_search_command, kl_terms_command,
     kl_parameters_command, kl_serve_command;
 
 /* `argv[0]` is the command's name. Free the call after a failure too. */

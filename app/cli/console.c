@@ -102,7 +102,10 @@ static bool is_read(const kl_call *call, const char *path, const struct stat *ta
 }
 
 bool kl_check_target(const kl_call *call, const char *option, kl_error *error) {
-    const char *path = kl_option_value(call, option);
+    return kl_check_target_path(call, option, kl_option_value(call, option), error);
+}
+
+bool kl_check_target_path(const kl_call *call, const char *option, const char *path, kl_error *error) {
     struct stat target;
     if (path && !stat(path, &target) && S_ISREG(target.st_mode) && is_read(call, path, &target))
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s would replace the input file %s", option,

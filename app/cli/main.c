@@ -5,11 +5,17 @@
 enum { EXIT_BAD_INPUT = 1, EXIT_WRONG_USAGE = 2 };
 
 static const kl_command *const commands[] = {
-    &kl_cluster_command,  &kl_assign_command,
-    &kl_evaluate_command, &kl_extract_command,
-    &kl_index_command,    &kl_search_command,
-    &kl_terms_command,    &kl_parameters_command,
-    &kl_serve_command,    NULL,
+    &kl_cluster_command,
+    &kl_assign_command,
+    &kl_evaluate_command,
+    &kl_extract_command,
+    &kl_index_command,
+    &kl_search_command,
+    &kl_terms_command,
+    &kl_export_command,
+    &kl_parameters_command,
+    &kl_serve_command,
+    NULL,
 };
 
 static const kl_command *find_command(const char *name) {

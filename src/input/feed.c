@@ -28,17 +28,9 @@ static bool keep_roles(feeder *self, const kl_set *set, kl_fields *fields) {
     return true;
 }
 
-static klynge_text first_value(const kl_set *set, size_t record, uint32_t field) {
-    klynge_text value = {"", 0};
-    kl_cells cells = kl_set_cells(set, record);
-    kl_next_value(&cells, field, &value);
-    return value;
-}
-
 static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_arena *arena) {
     kl_fed_document *documents = KL_NEW(arena, kl_fed_document, set->records.count);
     kl_fed_field *values = KL_NEW(arena, kl_fed_field, set->cells.count);
-    kl_buffer room = {0};
     for (size_t i = 0; !arena->failed && i < set->cells.count; i++) {
         const kl_set_cell *cell = &set->cells.items[i];
         values[i] = (kl_fed_field){kl_strings_get(&set->fields, cell->field),
@@ -47,23 +39,20 @@ static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_
     }
     for (size_t i = 0; !arena->failed && i < set->records.count; i++) {
         const kl_record *record = &set->records.items[i];
-        klynge_text id = kl_record_id(set, fields, i, &room);
         kl_cells cells = kl_set_cells(set, i);
         size_t count = (size_t)(cells.end - cells.at);
         if (record->page)
             values[record->first_cell + count - 1].value = *record->page;
         documents[i] = (kl_fed_document){
-            .id = {kl_arena_string(arena, id.bytes, id.length), id.length},
-            .url = first_value(set, i, fields->url),
-            .title = first_value(set, i, fields->title),
+            .id = kl_keep_record_id(set, fields, i, arena),
+            .url = kl_record_value(set, i, fields->url),
+            .title = kl_record_value(set, i, fields->title),
             .fields = values + record->first_cell,
             .field_count = count,
             .place = record->place,
         };
     }
-    bool failed = arena->failed || room.failed;
-    kl_buffer_free(&room);
-    return failed ? NULL : documents;
+    return arena->failed ? NULL : documents;
 }
 
 static bool feed_batch(void *user, const kl_set *set, kl_error *error) {

@@ -242,6 +242,21 @@ klynge_text kl_record_id(const kl_set *set, const kl_fields *fields, size_t reco
     return (klynge_text){room->items, room->count};
 }
 
+klynge_text kl_keep_record_id(const kl_set *set, const kl_fields *fields, size_t record, kl_arena *arena) {
+    kl_buffer room = {0};
+    klynge_text id = kl_record_id(set, fields, record, &room);
+    arena->failed |= room.failed;
+    id.bytes = kl_arena_string(arena, id.length ? id.bytes : "", id.length);
+    kl_buffer_free(&room);
+    return id;
+}
+
+klynge_text kl_record_value(const kl_set *set, size_t record, uint32_t field) {
+    klynge_text value = {"", 0};
+    first_value(set, record, field, &value);
+    return value;
+}
+
 klynge_text kl_record_title(const kl_set *set, const kl_fields *fields, size_t record) {
     klynge_text title = {"", 0};
     if (first_value(set, record, fields->title, &title))

@@ -113,7 +113,7 @@ class Warc(CommandTest):
             (record(reply(PAGE), length=9000), "cut short"),
             (record(reply(PAGE), length=1 << 40), "larger than 64 MiB"),
             (record(reply(b"\x1f\x8b\x08" + b"\xff" * 40, gzipped)), "gzip body is damaged"),
-            (record(reply(gzip.compress(b"x" * (70 << 20), 1), gzipped)), "larger than 64 MiB"),
+            (record(reply(gzip.compress(b"x" * (2 << 20)), gzipped)), "more than 1024 KiB"),
         ):
             with self.subTest(cause):
                 self.assert_second_is_skipped(first + broken + b"".join(rest), cause)

@@ -53,10 +53,14 @@ static outcome join_chunks(klynge_text body, kl_buffer *out) {
     return body.length ? DAMAGED : DECODED;
 }
 
-/* Decompression stops just past the limit, at which the page is then refused. */
-static bool has_room(kl_buffer *out) {
+static size_t most_unpacked(size_t packed) {
+    return KL_MIN(KL_MAX(KL_MOST_EXPANSION * packed, KL_FREE_UNPACKED_BYTES), KL_MOST_PAGE_BYTES);
+}
+
+/* Decompression stops just past the limit. */
+static bool has_room(kl_buffer *out, size_t packed) {
     out->failed = out->failed || !KL_RESERVE(out, STEP);
-    return !out->failed && out->count <= KL_MOST_PAGE_BYTES;
+    return !out->failed && out->count <= most_unpacked(packed);
 }
 
 static bool inflate_as(klynge_text body, uint32_t wrapper, kl_buffer *out) {
@@ -66,7 +70,7 @@ static bool inflate_as(klynge_text body, uint32_t wrapper, kl_buffer *out) {
     state.next_in = (uint8_t *)body.bytes;
     state.avail_in = (uint32_t)body.length;
     out->count = 0;
-    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH && has_room(out)) {
+    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH && has_room(out, body.length)) {
         state.next_out = (uint8_t *)out->items + out->count;
         state.avail_out = STEP;
         if (isal_inflate(&state) != ISAL_DECOMP_OK)
@@ -88,12 +92,13 @@ static bool unpack_deflate(klynge_text body, kl_buffer *out) {
 static bool unpack_brotli(klynge_text body, kl_buffer *out) {
     BrotliDecoderState *state = BrotliDecoderCreateInstance(NULL, NULL, NULL);
     const uint8_t *packed = (const uint8_t *)body.bytes;
+    size_t left = body.length;
     BrotliDecoderResult result = BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT;
     out->failed |= !state;
-    while (result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT && has_room(out)) {
+    while (result == BROTLI_DECODER_RESULT_NEEDS_MORE_OUTPUT && has_room(out, body.length)) {
         uint8_t *target = (uint8_t *)out->items + out->count;
         size_t room = STEP;
-        result = BrotliDecoderDecompressStream(state, &body.length, &packed, &room, &target, NULL);
+        result = BrotliDecoderDecompressStream(state, &left, &packed, &room, &target, NULL);
         out->count += STEP - room;
     }
     BrotliDecoderDestroyInstance(state);
@@ -105,7 +110,7 @@ static bool unpack_zstd(klynge_text body, kl_buffer *out) {
     ZSTD_inBuffer packed = {body.bytes, body.length, 0};
     size_t result = 0;
     out->failed |= !state;
-    for (bool more = true; more && !ZSTD_isError(result) && has_room(out);) {
+    for (bool more = true; more && !ZSTD_isError(result) && has_room(out, body.length);) {
         ZSTD_outBuffer target = {out->items + out->count, STEP, 0};
         result = ZSTD_decompressStream(state, &target, &packed);
         out->count += target.pos;
@@ -149,6 +154,7 @@ bool kl_decode_body(klynge_text headers, klynge_text *body, kl_buffer rooms[2], 
                     kl_error *error) {
     enum { MOST_CODINGS = 4 };
     static const char *const names[] = {"Transfer-Encoding", "Content-Encoding"};
+    size_t stored_size = body->length;
     size_t used = 0;
     for (size_t i = 0; i < KL_COUNT(names); i++) {
         klynge_text codings = kl_header_value(headers, names[i]);
@@ -159,6 +165,9 @@ bool kl_decode_body(klynge_text headers, klynge_text *body, kl_buffer rooms[2], 
             outcome result = unpack(coding, *body, room);
             if (room->failed)
                 return kl_fail_memory(error);
+            if (result == DECODED && room->count > most_unpacked(stored_size))
+                return kl_fail_at(error, KLYNGE_TOO_LARGE, place,
+                                  "the body unpacks to more than %zu KiB", most_unpacked(stored_size) >> 10);
             if (result == DAMAGED)
                 return kl_fail_at(error, KLYNGE_BAD_INPUT, place, "the %.*s body is damaged",
                                   (int)coding.length, coding.bytes);
