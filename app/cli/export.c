@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "console.h"
-#include "input/fields.h"
+#include "index/request.h"
 #include "output/matrix.h"
 
 static const kl_export_file *files_of(const kl_call *call) {
@@ -88,12 +88,51 @@ static bool export_sources(const kl_call *call, kl_error *error) {
     return done;
 }
 
+static bool read_request(const kl_call *call, kl_search_request *request, kl_error *error) {
+    kl_setting_list settings = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < call->options.count; i++) {
+        const kl_setting *option = &call->options.items[i];
+        if (kl_name_among(kl_text_of(option->name), KL_SEARCH_SETTINGS))
+            read = kl_add_setting(&settings, kl_text_of(option->name), kl_text_of(option->value),
+                                  option->place, error);
+    }
+    read = read && kl_apply_search_settings(&settings, request, call->context, error);
+    kl_setting_list_free(&settings);
+    return read;
+}
+
+static bool export_hits(const kl_call *call, const char *folder, kl_error *error) {
+    if (call->argument_count != 1 || !strcmp(call->arguments[0], "-"))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "export --index DIR needs one QUERY");
+    klynge_context *context = call->context;
+    klynge_text query = kl_text_of(call->arguments[0]);
+    kl_search_request request = KL_SEARCH_REQUEST_DEFAULTS;
+    klynge_index *index = NULL;
+    klynge_hits *hits = NULL;
+    bool done =
+        read_request(call, &request, error) &&
+        kl_check_status(call, klynge_open_index(context, folder, &index), error) &&
+        kl_check_status(call, klynge_search(context, index, query, &request.options, &hits), error) &&
+        kl_check_status(call, klynge_use_hits(context, hits, request.text), error) &&
+        write_files(call, hits->hits, error);
+    klynge_hits_free(hits);
+    klynge_index_free(index);
+    return done;
+}
+
 static bool run_export(const kl_call *call, kl_error *error) {
-    return check_targets(call, error) && export_sources(call, error);
+    const char *folder = kl_option_value(call, "index");
+    if (!folder && kl_option_value(call, "top"))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--top needs --index");
+    return check_targets(call, error) &&
+           (folder ? export_hits(call, folder, error) : export_sources(call, error));
 }
 
 static const kl_option options[] = {
     {"format", "ccs|mtx|words", "compressed columns, Matrix Market or word lists (default ccs)"},
+    {"index", "DIR", "export the hits of a query, given in place of the sources"},
+    {"top", "N", "the most hits (default 500)"},
     {0},
 };
 

@@ -74,6 +74,17 @@ class Export(CommandTest):
         self.klynge("export", "--output=m", stdin="".join(f"{' '.join(WORDS)} {n}\n" for n in "17"))
         self.assertEqual([min(column) for column in self.ccs_columns()], ["1", "7"])
 
+    def test_the_hits_of_a_query(self):
+        texts = ["plum oak", "plum plum kettle", "oak bread"]
+        self.klynge("index", "idx", stdin=json_lines({"id": t, "text": t} for t in texts))
+        self.klynge("export", "--index=idx", "plum", "--output=m")
+        self.assertEqual(self.lines("m_docs"), [texts[1], texts[0]])
+        self.assertEqual([list(column) for column in self.ccs_columns()],
+                         [["kettle", "plum"], ["oak", "plum"]])
+        out, _ = self.klynge("export", "--index=idx", "plum", "--format=words", "--top=1")
+        self.assertRegex(out, r"^docid plum plum kettle\nsnippet plum plum kettle\ndata .*\n\n$")
+        self.assert_refused("needs one QUERY", "export", "--index=idx", "--format=mtx", status=2)
+
     def test_no_documents(self):
         self.klynge("export", "--output=m", stdin="[]")
         self.assertEqual(self.ccs_columns(), [])
