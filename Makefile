@@ -15,7 +15,8 @@ PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
                  $(if $(shell command -v npm),,npm)
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
-BENCH_PACKAGES = python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES)
+BENCH_PACKAGES = python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
+                 python3-matplotlib python3.11-doc postgresql-doc-15
 
 BUILD       = build
 CMAKE_FLAGS =

@@ -32,6 +32,7 @@ def topic_count(documents: Iterable[Json]) -> int:
 
 class Data:
     def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder = folder
         self.scratch = scratch
         self.peers: Json = json.loads((folder / "peers.json").read_text())
         self.results = {n: folder / f"results/{n}.jsonl.gz" for n in self.peers["results"]}

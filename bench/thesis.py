@@ -23,7 +23,7 @@ METHODS = {
     "auto": ("auto",),
 }
 TEXTS = ("snippet", "paragraphs", "full")
-THRESHOLDS = (10, 15, 20, 25, 30, 35, 70, 140)
+THRESHOLDS = (10, 15, 20, 25, 30, 35)
 SIZES = (500, 1000, 2500, 5000, 10000, 15000)
 LONG_WORDS = 650  # the mean of the thesis's table 11.1
 SNIPPET_LENGTH = 320
@@ -68,9 +68,10 @@ def compare_quality(searches: Searches, plot: Path) -> None:
                 score = searches.score(searches.answers(method, "--text", text))
                 costs[method].append(score["q0"])
                 print_scores((method, text), score)
-        for method, (algorithm, *options) in METHODS.items():
-            print_scores((method, "AMBIENT"), searches.klynge.evaluate(
-                searches.data.results["ambient"], "--threads=1", "--algorithm", algorithm, *options))
+        for method, options in METHODS.items():
+            score = searches.klynge.evaluate(searches.data.results["ambient"], "--threads=1",
+                                             "--algorithm", *options)
+            print_scores((method, "AMBIENT"), score)
     draw_bars(plot, TEXTS, costs, "Q0 in bits; lower is better")
 
 
@@ -80,16 +81,17 @@ def first_labels(answer: Json) -> set[str]:
 
 def compare_thresholds(searches: Searches, plot: Path) -> None:
     kept: Lines = defaultdict(dict)
-    with table("hits", "base clusters", "clusters", "Q0", "top10", "first ten labels kept"):
-        for hits in (100, 500):
+    with table("top", "base clusters", "clusters", "Q0", "top10", "first ten labels kept"):
+        for hits in (100, 500, 2500):
             usual = searches.answers("STC", f"--top={hits}")
             for threshold in (0, *THRESHOLDS):
-                answers = searches.answers("STC", f"--top={hits}", f"--set=stc.threshold={threshold}")
+                setting = f"--set=stc.threshold={threshold}"
+                answers = searches.answers("STC", f"--top={hits}", setting)
                 score = searches.score(answers)
                 share = mean(len(first_labels(a) & first_labels(b)) / len(first_labels(a))
                              for a, b in zip(usual, answers))
                 if threshold:
-                    kept[f"{hits} hits"][threshold] = 100 * share
+                    kept[f"top {hits:,}"][threshold] = 100 * share
                 print_row(str(hits), f"score over {threshold}" if threshold else "best 500",
                           f"{score['clusters']:.0f}", f"{score['q0']:.2f}", f"{score['top10']:.3f}",
                           f"{share:.0%}")

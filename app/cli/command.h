@@ -26,6 +26,7 @@ typedef struct {
     const char *summary;
     const kl_option *options;  /* ends with a zeroed one; --help and --output are added */
     bool reads_documents;      /* then it takes the reader's options, and parameters */
+    bool keeps_whole_pages;    /* and so has no --text */
     bool sources_are_optional; /* then standard input is not put in their place */
     bool takes_parameters;     /* without reading documents */
     size_t leading_arguments;  /* before the sources */
@@ -52,7 +53,8 @@ static inline bool kl_check_call(const kl_call *call, klynge_status status, kl_e
 const char *kl_option_value(const kl_call *call, const char *name);
 bool kl_option_is(const kl_call *call, const char *name, const char *value);
 
-/* Takes split, separator, header and encoding from `options`, which must outlive the reader. */
+/* Takes text, split, separator, header and encoding from `options`, which must outlive the reader.
+ */
 bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error);
 
 /* The options of a command, in the order of its help. False when out of memory. */

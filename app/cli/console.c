@@ -105,7 +105,8 @@ bool kl_check_target(const kl_call *call, const char *option, kl_error *error) {
     return kl_check_target_path(call, option, kl_option_value(call, option), error);
 }
 
-bool kl_check_target_path(const kl_call *call, const char *option, const char *path, kl_error *error) {
+bool kl_check_target_path(const kl_call *call, const char *option, const char *path,
+                          kl_error *error) {
     struct stat target;
     if (path && !stat(path, &target) && S_ISREG(target.st_mode) && is_read(call, path, &target))
         return kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s would replace the input file %s", option,

@@ -21,6 +21,7 @@ bool kl_deliver_early(const kl_call *call, kl_buffer *content, kl_error *error);
 bool kl_check_target(const kl_call *call, const char *option, kl_error *error);
 
 /* The same for a file that the option implies. `path` may be NULL. */
-bool kl_check_target_path(const kl_call *call, const char *option, const char *path, kl_error *error);
+bool kl_check_target_path(const kl_call *call, const char *option, const char *path,
+                          kl_error *error);
 
 #endif

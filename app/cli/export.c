@@ -26,7 +26,8 @@ static const char *path_of(const kl_call *call, const kl_export_file *file, char
 
 static bool check_targets(const kl_call *call, kl_error *error) {
     if (!prefix_of(call) && files_of(call) == kl_ccs_files)
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "ccs is several files, and needs --output PREFIX");
+        return kl_fail(error, KLYNGE_BAD_PARAMETER,
+                       "ccs is several files, and needs --output PREFIX");
     char path[PATH_MAX];
     for (const kl_export_file *file = files_of(call); file->suffix; file++)
         if (!kl_check_target_path(call, "output", path_of(call, file, path), error))
@@ -37,7 +38,7 @@ static bool check_targets(const kl_call *call, kl_error *error) {
 /* Standard output gets the first file only. */
 static bool write_files(const kl_call *call, const klynge_hit *documents, kl_error *error) {
     klynge_matrix *matrix = NULL;
-    bool done = kl_check_status(call, klynge_export(call->context, &matrix), error);
+    bool done = kl_check_call(call, klynge_export(call->context, &matrix), error);
     char path[PATH_MAX];
     for (const kl_export_file *file = files_of(call); done && file->suffix; file++) {
         kl_buffer out = {0};
@@ -112,9 +113,9 @@ static bool export_hits(const kl_call *call, const char *folder, kl_error *error
     klynge_hits *hits = NULL;
     bool done =
         read_request(call, &request, error) &&
-        kl_check_status(call, klynge_open_index(context, folder, &index), error) &&
-        kl_check_status(call, klynge_search(context, index, query, &request.options, &hits), error) &&
-        kl_check_status(call, klynge_use_hits(context, hits, request.text), error) &&
+        kl_check_call(call, klynge_open_index(context, folder, &index), error) &&
+        kl_check_call(call, klynge_search(context, index, query, &request.options, &hits), error) &&
+        kl_check_call(call, klynge_use_hits(context, hits, request.text), error) &&
         write_files(call, hits->hits, error);
     klynge_hits_free(hits);
     klynge_index_free(index);

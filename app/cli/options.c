@@ -18,10 +18,11 @@ static const kl_option steering_options[] = {
     {0},
 };
 
+/* The first is not for a command that keeps whole pages. */
 static const kl_option reader_options[] = {
+    {"text", "main|paragraphs|full", "which text of a web page is read (default main)"},
     {"fields", "A,B", "the text fields; by default they are found from the data"},
     {"split", "lines|files", "whether a line or a whole text file is one document"},
-    {"text", "main|paragraphs|full", "which text of a web page is read (default main)"},
     {"separator", "CHARACTER", "what separates the columns of a table, or the word tab"},
     {"header", "yes|no", "whether the first row of a table names its columns"},
     {"encoding", "NAME", "the character set of the input, such as windows-1252"},
@@ -66,7 +67,7 @@ bool kl_list_options(const kl_command *command, kl_option_list *list) {
     if ((command->reads_documents || command->takes_parameters) &&
         !add_parameter_options(list, command->parameters))
         return false;
-    if (command->reads_documents && !add_options(list, reader_options))
+    if (command->reads_documents && !add_options(list, reader_options + command->keeps_whole_pages))
         return false;
     return add_options(list, command->options) &&
            (command->prints_nothing ? KL_PUSH(list, common_options[0])

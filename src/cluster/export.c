@@ -1,4 +1,5 @@
-/* The corpus for other programs: by documents rather than rows, and with words rather than terms. */
+/* The corpus for other programs: by documents rather than rows, and with words rather than terms.
+ */
 #include <stdlib.h>
 
 #include "cluster/context.h"
@@ -186,8 +187,7 @@ klynge_status klynge_export(klynge_context *context, klynge_matrix **matrix) {
     kl_settings reading = context->settings;
     if (reading.text.numbers == KL_NUMBERS_IN_PHRASES)
         reading.text.numbers = KL_NUMBERS_KEPT;
-    if (!(kl_job_begin(&job, context, &corpus, &reading) && out &&
-          fill_matrix(&job, out))) {
+    if (!(kl_job_begin(&job, context, &corpus, &reading) && out && fill_matrix(&job, out))) {
         klynge_matrix_free(*matrix);
         *matrix = NULL;
     }

@@ -242,7 +242,8 @@ klynge_text kl_record_id(const kl_set *set, const kl_fields *fields, size_t reco
     return (klynge_text){room->items, room->count};
 }
 
-klynge_text kl_keep_record_id(const kl_set *set, const kl_fields *fields, size_t record, kl_arena *arena) {
+klynge_text kl_keep_record_id(const kl_set *set, const kl_fields *fields, size_t record,
+                              kl_arena *arena) {
     kl_buffer room = {0};
     klynge_text id = kl_record_id(set, fields, record, &room);
     arena->failed |= room.failed;

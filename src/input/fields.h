@@ -28,7 +28,8 @@ klynge_text kl_record_id(const kl_set *set, const kl_fields *fields, size_t reco
                          kl_buffer *room);
 
 /* The same in `arena`, which is left failed when out of memory. */
-klynge_text kl_keep_record_id(const kl_set *set, const kl_fields *fields, size_t record, kl_arena *arena);
+klynge_text kl_keep_record_id(const kl_set *set, const kl_fields *fields, size_t record,
+                              kl_arena *arena);
 
 /* The field's first value that is not empty, else "". `field` may be KL_NONE. */
 klynge_text kl_record_value(const kl_set *set, size_t record, uint32_t field);

@@ -109,8 +109,12 @@ static void write_word_lists(kl_buffer *out, const kl_export *source) {
 
 /* The names that gmeans looks for (thesis 7.1). */
 const kl_export_file kl_ccs_files[] = {
-    {"_dim", write_dimensions}, {"_col_ccs", write_column_starts}, {"_row_ccs", write_rows},
-    {"_tfn_nz", write_values},  {"_docs", write_ids},              {"_words", write_words},
+    {"_dim", write_dimensions},
+    {"_col_ccs", write_column_starts},
+    {"_row_ccs", write_rows},
+    {"_tfn_nz", write_values},
+    {"_docs", write_ids},
+    {"_words", write_words},
     {0},
 };
 

@@ -86,8 +86,8 @@ class Warc(CommandTest):
 
     def test_the_servers_charset_outranks_the_tag(self):
         body = '<meta charset="latin1">ёжик'.encode("koi8-r")
-        self.assertEqual(self.texts(record(reply(body, content_type='text/html; charset="KOI8-R"'))),
-                         ["ёжик"])
+        crawl = record(reply(body, content_type='text/html; charset="KOI8-R"'))
+        self.assertEqual(self.texts(crawl), ["ёжик"])
 
     def test_plain_text_and_wet(self):
         lines = "one <b>\ntwo\n\nthree\n"

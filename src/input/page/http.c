@@ -70,7 +70,8 @@ static bool inflate_as(klynge_text body, uint32_t wrapper, kl_buffer *out) {
     state.next_in = (uint8_t *)body.bytes;
     state.avail_in = (uint32_t)body.length;
     out->count = 0;
-    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH && has_room(out, body.length)) {
+    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH &&
+           has_room(out, body.length)) {
         state.next_out = (uint8_t *)out->items + out->count;
         state.avail_out = STEP;
         if (isal_inflate(&state) != ISAL_DECOMP_OK)
@@ -167,7 +168,8 @@ bool kl_decode_body(klynge_text headers, klynge_text *body, kl_buffer rooms[2], 
                 return kl_fail_memory(error);
             if (result == DECODED && room->count > most_unpacked(stored_size))
                 return kl_fail_at(error, KLYNGE_TOO_LARGE, place,
-                                  "the body unpacks to more than %zu KiB", most_unpacked(stored_size) >> 10);
+                                  "the body unpacks to more than %zu KiB",
+                                  most_unpacked(stored_size) >> 10);
             if (result == DAMAGED)
                 return kl_fail_at(error, KLYNGE_BAD_INPUT, place, "the %.*s body is damaged",
                                   (int)coding.length, coding.bytes);
