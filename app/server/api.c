@@ -4,6 +4,7 @@
 #include <microhttpd.h>
 
 #include "base/clock.h"
+#include "cli/command.h"
 #include "output/answer.h"
 #include "output/escape.h"
 #include "server/routes.h"
