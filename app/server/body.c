@@ -23,7 +23,8 @@ static bool hold(kl_upload *upload, kl_exchange *exchange) {
     size_t size = exchange->body.count;
     if (size <= KL_LIGHT_BYTES)
         return true;
-    size_t all = exchange->server->held_bytes += size - upload->held;
+    size_t more = size - upload->held;
+    size_t all = atomic_fetch_add(&exchange->server->held_bytes, more) + more;
     upload->held = size;
     return kl_check_body_size(exchange, size) &&
            (all <= FULL_BODIES_HELD * exchange->server->limits.bytes ||

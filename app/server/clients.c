@@ -48,8 +48,9 @@ bool kl_has_hung_up(const kl_client *client) {
 void kl_linger(const kl_client *client) {
     char dropped[64 << 10];
     shutdown(client->socket, SHUT_WR);
-    for (double end = kl_now_ms() + LINGER_MS, left = LINGER_MS; left > 0; left = end - kl_now_ms())
-        if (poll(&(struct pollfd){client->socket, POLLIN, 0}, 1, (int)left) <= 0 ||
+    double end = kl_now_ms() + LINGER_MS;
+    for (int left = LINGER_MS; left > 0; left = (int)(end - kl_now_ms()))
+        if (poll(&(struct pollfd){client->socket, POLLIN, 0}, 1, left) <= 0 ||
             recv(client->socket, dropped, sizeof dropped, 0) <= 0)
             return;
 }

@@ -1,5 +1,5 @@
-/* The open connections and their deadlines. libmicrohttpd's own time-out starts again with every
- * byte, so a client that sends a byte now and then would keep its thread for ever. */
+/* The open connections and their deadlines. libmicrohttpd's own time-out catches silence only: a
+ * client that sends a byte now and then would keep its thread for ever. */
 #ifndef KL_CLIENTS_H
 #define KL_CLIENTS_H
 

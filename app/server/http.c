@@ -1,6 +1,7 @@
 #include "server/http.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -258,6 +259,7 @@ struct MHD_Daemon *kl_start_http(kl_server *server, int listener, kl_error *erro
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)KL_MOST_CONNECTIONS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)ceil(server->clients.timeout_ms / 1000),
         MHD_OPTION_END);
     /* clang-format on */
     if (!daemon)

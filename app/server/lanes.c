@@ -89,6 +89,7 @@ void kl_return_context(kl_lanes *lanes, klynge_context *context) {
     klynge_clear(context);
     klynge_reset(context);
     pthread_mutex_lock(&lanes->lock);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     bool kept = KL_PUSH(&lanes->idle, context);
     pthread_mutex_unlock(&lanes->lock);
     if (!kept)

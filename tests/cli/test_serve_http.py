@@ -7,6 +7,7 @@ import select
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from http.client import IncompleteRead
 
 from harness import GROUPS, TEXTS, groups
 from serving import DOCUMENTS, PATIENCE, ServerTest, read_reply, wait_for
@@ -117,9 +118,9 @@ class Limits(ServerTest):
         ):
             self.assertIn(message, self.refusal(path, body, 413))
 
-    def test_work(self):
-        self.serve("--max-seconds=0.3")
-        self.assertIn("0.3 seconds", self.refusal(PATH, endless_body(), 413))
+    def test_work_has_its_own_limit_and_no_time_out(self):
+        self.serve("--max-seconds=1.5", "--timeout=1")
+        self.assertIn("1.5 seconds", self.refusal(PATH, endless_body(), 413))
 
     def test_silent_and_dripping_clients_are_cut_off(self):
         self.serve("--timeout=0.2")
@@ -131,6 +132,13 @@ class Limits(ServerTest):
                 raw.sendall(b"a")
             self.assertTrue(is_closed(raw))
         self.assertTrue(is_closed(silent, PATIENCE))
+
+    def test_a_client_that_does_not_read_is_cut_off(self):
+        self.serve("--timeout=1")
+        body = json.dumps([{"text": "oak shelf", "id": "1" * 24 * MIB}])
+        raw = self.begin_post(PATH, len(body), body)
+        wait_for(lambda: " 200 " in self.log.read_text())
+        self.assertRaises((IncompleteRead, ConnectionError), read_reply, raw)
 
 
 class Load(ServerTest):

@@ -97,6 +97,7 @@ static bool add_regex(const reader *self, const char *pattern) {
     if (!kl_check_regex_count(labeller->exchange, regexes->count + 1))
         return false;
     kl_regex *regex = kl_regex_open(*pattern ? pattern : "(?:)", false, "regexp", self->error);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     if (regex && KL_PUSH(regexes, regex))
         return true;
     kl_regex_close(regex);

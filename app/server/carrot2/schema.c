@@ -109,9 +109,11 @@ static const rule rules[] = {
 };
 
 /* One walk finds the first fault of each sort; they are reported in this order. */
+enum { WRONG_TYPE, OUT_OF_RANGE, UNKNOWN_KEY, FAULT_SORTS };
+
 typedef struct {
     kl_carrot2_kind algorithm;
-    kl_error type, range, unknown;
+    kl_error faults[FAULT_SORTS];
 } judge;
 
 static const char *java_class(json_object *value) {
@@ -128,7 +130,7 @@ static const char *java_class(json_object *value) {
 static bool expect(judge *self, bool holds, const char *key, const char *class,
                    json_object *value) {
     return holds ||
-           kl_fail(&self->type, KLYNGE_BAD_INPUT,
+           kl_fail(&self->faults[WRONG_TYPE], KLYNGE_BAD_INPUT,
                    "Value at key '%s' should be an instance of '%s', but encountered class '%s': "
                    "'%s'",
                    key, class, java_class(value), value ? json_object_get_string(value) : "null");
@@ -156,7 +158,7 @@ static void judge_number(judge *self, const rule *known, const char *key, json_o
         (number >= known->least && number <= known->most))
         return;
     double bound = number < known->least ? known->least : known->most;
-    kl_fail(&self->range, KLYNGE_BAD_INPUT, "Value must be %s %.15g%s: %.15g%s",
+    kl_fail(&self->faults[OUT_OF_RANGE], KLYNGE_BAD_INPUT, "Value must be %s %.15g%s: %.15g%s",
             number < known->least ? ">=" : "<=", bound, fraction(known, bound), number,
             fraction(known, number));
 }
@@ -167,8 +169,9 @@ static void judge_name(judge *self, const rule *known, const char *key, json_obj
     for (klynge_text rest = kl_text_of(known->names); rest.length;)
         if (kl_text_equal(kl_take_until(&rest, '|'), kl_string_text(value)))
             return;
-    kl_fail(&self->type, KLYNGE_BAD_INPUT, "Value at key '%s' should be one of %s: '%s'", key,
-            known->names, json_object_get_string(value));
+    kl_fail(&self->faults[WRONG_TYPE], KLYNGE_BAD_INPUT,
+            "Value at key '%s' should be one of %s: '%s'", key, known->names,
+            json_object_get_string(value));
 }
 
 static void judge_members(judge *self, const rule *parent, json_object *object);
@@ -227,8 +230,8 @@ static void judge_members(judge *self, const rule *parent, json_object *object) 
             judge_value(self, known, known->kind, key, value);
     }
     if (unknown.items || unknown.failed)
-        kl_fail(&self->unknown, KLYNGE_BAD_INPUT, "Unrecognized extra attributes with keys: %s",
-                unknown.items ? unknown.items : "");
+        kl_fail(&self->faults[UNKNOWN_KEY], KLYNGE_BAD_INPUT,
+                "Unrecognized extra attributes with keys: %s", unknown.items ? unknown.items : "");
     kl_buffer_free(&unknown);
 }
 
@@ -237,9 +240,8 @@ bool kl_check_carrot2_parameters(json_object *parameters, kl_carrot2_kind algori
     judge self = {.algorithm = algorithm};
     if (parameters)
         judge_members(&self, NULL, parameters);
-    const kl_error *faults[] = {&self.type, &self.range, &self.unknown};
-    for (size_t i = 0; i < KL_COUNT(faults); i++)
-        if (faults[i]->status != KLYNGE_OK)
-            return kl_fail(error, faults[i]->status, "%s", faults[i]->message);
+    for (const kl_error *fault = self.faults; fault < self.faults + FAULT_SORTS; fault++)
+        if (fault->status != KLYNGE_OK)
+            return kl_fail(error, fault->status, "%s", fault->message);
     return true;
 }
