@@ -25,6 +25,11 @@
 /* The body of a hot loop, which must be compiled with each version of its caller. */
 #define KL_INLINE static inline __attribute__((always_inline))
 
+/* `condition ? yes : no` without a branch, for a condition that the processor cannot predict. */
+static inline uint32_t kl_pick(bool condition, uint32_t yes, uint32_t no) {
+    return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
+
 static inline size_t kl_round_up(size_t value, size_t step) {
     return (value + step - 1) / step * step;
 }

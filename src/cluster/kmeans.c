@@ -4,7 +4,7 @@
 #include "cluster/bisect.h"
 #include "cluster/centroids.h"
 
-enum { MOST_TERMS_A_ROW = 96, MOST_RESTARTS = 8, MOST_RESTARTS_A_SPLIT = 2 };
+enum { ROWS_FOR_ELBOW = 3000, MOST_TERMS_A_ROW = 96, MOST_RESTARTS = 8, MOST_RESTARTS_A_SPLIT = 2 };
 
 static kl_matrix weigh(const kl_job *job) {
     kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting, .supporting = 0.3F,
@@ -37,14 +37,16 @@ bool kl_kmeans(kl_job *job, const kl_level *top) {
     kl_matrix matrix = weigh(job);
     if (!kl_job_step(job, "grouping", 0))
         return false;
-    kl_effort effort = effort_of(job, MOST_RESTARTS);
-    if (count_of(job))
-        return make_groups(job, top, &matrix,
-                           kl_spherical(job->arena, &matrix, count_of(job), effort));
-    kl_partition partition =
-        kl_bisect(job->arena, &matrix, 0, effort_of(job, MOST_RESTARTS_A_SPLIT));
-    kl_spherical_improve(job->arena, &matrix, &partition, effort.passes);
-    return make_groups(job, top, &matrix, partition);
+    uint32_t count = count_of(job);
+    if (!count) {
+        /* Rows are in the order of their hashes, so the first are a random sample. */
+        kl_matrix sample = matrix;
+        sample.rows = KL_MIN(matrix.rows, ROWS_FOR_ELBOW);
+        count = kl_bisect(job->arena, &sample, 0, effort_of(job, MOST_RESTARTS_A_SPLIT)).parts;
+    }
+    return make_groups(
+        job, top, &matrix,
+        kl_spherical(job->arena, &matrix, KL_MAX(count, 1), effort_of(job, MOST_RESTARTS)));
 }
 
 bool kl_bisecting(kl_job *job, const kl_level *top) {

@@ -131,18 +131,6 @@ static double converge(const state *at, uint32_t first, uint32_t passes) {
     return objective;
 }
 
-void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
-                          uint32_t passes) {
-    kl_mark mark = kl_arena_mark(arena);
-    state at = new_state(arena, matrix, partition->parts);
-    at.part_of = partition->part_of;
-    if (!arena->failed && partition->parts) {
-        load(&at, partition->parts);
-        partition->objective = converge(&at, 0, passes);
-    }
-    kl_arena_release(arena, mark);
-}
-
 /* Of the parts that are not merged yet, the pair whose merging shortens the sums least. */
 static void cheapest_pair(const kl_dense *gram, const uint32_t *parents, uint32_t pair[2]) {
     float least = INFINITY;

@@ -33,8 +33,4 @@ static inline uint32_t kl_columns_for_parts(uint32_t parts) {
 kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
                           kl_effort effort);
 
-/* Moves rows between the parts, and places the rows in none. No part becomes empty. */
-void kl_spherical_improve(kl_arena *arena, const kl_matrix *matrix, kl_partition *partition,
-                          uint32_t passes);
-
 #endif

@@ -53,12 +53,16 @@ static uint32_t left_extension(node at) {
     return count;
 }
 
+static uint32_t next_key(const sorter *sort, node at, uint32_t suffix) {
+    return kl_phrase_key(&sort->suffixes, sort->text[at.suffixes[suffix].place + at.length]);
+}
+
 /* Pushes a branch for each next term, and returns how many. */
 static uint32_t find_branches(sorter *sort, node at) {
     branch *branches = sort->stack.items + sort->stack.count;
     uint32_t *chosen = sort->chosen;
     for (uint32_t i = 0; i < at.size; i++)
-        chosen[i] = kl_phrase_key(&sort->suffixes, sort->text[at.suffixes[i].place + at.length]);
+        chosen[i] = next_key(sort, at, i);
     uint32_t count = 0;
     for (uint32_t i = 0; i < at.size; i++) {
         uint32_t key = chosen[i];
@@ -77,11 +81,22 @@ static uint32_t find_branches(sorter *sort, node at) {
     return count;
 }
 
+/* Most intervals are pairs, which are in order as they stand. */
+static void split_pair(sorter *sort, node at) {
+    uint32_t key = next_key(sort, at, 0);
+    sort->stack.items[sort->stack.count] = (branch){key, 2, at.frequency, .next = 2};
+    sort->stack.count += key == next_key(sort, at, 1) && sort->suffixes.roles[key] != KL_SEPARATES;
+}
+
 /* Sorts the interval by its next term, keeping the order of places, and leaves on the stack the
  * branches that enough rows share. */
 static void split(sorter *sort, node at) {
     if (!KL_RESERVE(&sort->stack, KL_MIN(at.size, sort->suffixes.term_count) + 2)) {
         sort->failed = true;
+        return;
+    }
+    if (at.size == 2) {
+        split_pair(sort, at);
         return;
     }
     branch *branches = sort->stack.items + sort->stack.count;

@@ -79,9 +79,9 @@ static void write_row(kl_corpus *corpus, uint32_t row) {
             flags = corpus->field_weights[field] > 0 ? flags : KL_BREAK;
             items[i] = KL_VALUE | field;
         } else {
-            uint32_t lexeme =
-                kl_token_is_word(tokens[i]) ? lexeme_of[kl_token_number(tokens[i])] : 0;
-            items[i] = lexeme | (kl_token_is_word(tokens[i]) ? flags : KL_BREAK);
+            bool word = kl_token_is_word(tokens[i]);
+            items[i] = kl_pick(
+                word, lexeme_of[kl_pick(word, kl_token_number(tokens[i]), 0)] | flags, KL_BREAK);
         }
     }
 }
@@ -98,15 +98,16 @@ static void write_lexemes(kl_corpus *corpus, const kl_steering *steering, uint32
 static void count_lexemes(kl_corpus *corpus, const kl_steering *steering, part *own,
                           size_t lexeme_count) {
     tally *tallies = memset(own->tallies, 0, lexeme_count * sizeof *tallies);
+    const uint32_t *items = corpus->items;
+    uint32_t no_word = (uint32_t)lexeme_count - 1; /* a spare tally, which is never new */
+    tallies[no_word].rows = 1;
     uint32_t seen_count = 0;
     for (uint32_t row = own->first_row; row < own->end_row; row++) {
         if (steering)
             write_lexemes(corpus, steering, row);
         for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
              place++) {
-            if (corpus->items[place] >= KL_VALUE)
-                continue;
-            uint32_t lexeme = corpus->items[place] & ~KL_HINT;
+            uint32_t lexeme = kl_pick(items[place] < KL_VALUE, items[place] & ~KL_HINT, no_word);
             tally old = tallies[lexeme];
             own->seen[seen_count] = (sighting){lexeme, place};
             seen_count += !old.rows;
@@ -156,8 +157,7 @@ static void write_terms(kl_corpus *corpus, const part *own, const uint32_t *term
     for (uint32_t *at = corpus->items + corpus->starts[own->first_row]; at < end; at++) {
         uint32_t item = *at;
         bool word = item < KL_VALUE;
-        uint32_t term = term_of[word ? item & ~KL_HINT : 0] | (item & KL_HINT);
-        *at = word ? term : item;
+        *at = kl_pick(word, term_of[kl_pick(word, item & ~KL_HINT, 0)] | (item & KL_HINT), item);
     }
 }
 

@@ -63,7 +63,7 @@ bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, k
 bool kl_lexicon_open(kl_lexicon *lexicon, int language) {
     size_t known = lexicon->lexeme_of[language].count;
     size_t count = kl_strings_count(&lexicon->forms);
-    if (!KL_RESERVE(&lexicon->lexeme_of[language], count - known))
+    if (!KL_RESERVE(&lexicon->lexeme_of[language], count - known + 1))
         return false;
     for (size_t form = known; form < count; form++)
         lexicon->lexeme_of[language].items[form] = KL_UNSEEN;

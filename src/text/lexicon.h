@@ -53,7 +53,7 @@ bool kl_lexicon_load_wordnet(kl_lexicon *lexicon, kl_stemming stemming, kl_error
 /* Fills `facts` for every form, and forgets the lexemes if they were made another way. */
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error);
 
-/* Makes lexeme_of[language] as long as the forms. */
+/* Makes lexeme_of[language] as long as the forms. Its first entry can be read even without any. */
 bool kl_lexicon_open(kl_lexicon *lexicon, int language);
 
 /* Asks for a form's lexeme in an opened language. Threads may ask at once. True if it is new. */

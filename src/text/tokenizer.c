@@ -187,7 +187,8 @@ static kl_gap read_gap(cursor word, cursor *place, cursor end) {
 static uint32_t kind_of_break(cursor start, cursor end) {
     static const char *const dashes[] = {" - ", " – ", " — ", " :: "};
     static const char *const bars[] = {" | ", " · ", " » "};
-    for (size_t i = 0; end - start >= 3 && i < KL_COUNT(dashes) + KL_COUNT(bars); i++) {
+    bool spaced_mark = end - start >= 3 && end[-1] == ' ' && end[-2] != '.';
+    for (size_t i = 0; spaced_mark && i < KL_COUNT(dashes) + KL_COUNT(bars); i++) {
         const char *mark = i < KL_COUNT(dashes) ? dashes[i] : bars[i - KL_COUNT(dashes)];
         size_t length = strlen(mark);
         if ((size_t)(end - start) >= length && !memcmp(end - length, mark, length))
@@ -246,6 +247,7 @@ static kl_token *put_unspaced(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap
     return out;
 }
 
+/* An ASCII word before a space, a comma or a full stop is most of English, and has a short cut. */
 static kl_token *put_text(kl_tokenizer *tokenizer, kl_token *out, cursor at, cursor end) {
     cursor word = at;
     read_gap(word, &at, end);
@@ -254,6 +256,14 @@ static kl_token *put_text(kl_tokenizer *tokenizer, kl_token *out, cursor at, cur
         at = skip_alphanumeric(word);
         if (*at == ' ' && is_alphanumeric(at[1])) {
             out = put_word(tokenizer, out, gap, word, at++);
+            gap = KL_GAP_SPACE;
+            continue;
+        }
+        if ((*at == ',' || (*at == '.' && at - word > 2)) && at[1] == ' ' &&
+            is_alphanumeric(at[2])) {
+            out = put_word(tokenizer, out, gap, word, at);
+            *out++ = kl_token_of(KL_GAP_BREAK, KL_PLAIN_BREAK);
+            at += 2;
             gap = KL_GAP_SPACE;
             continue;
         }
