@@ -5,11 +5,11 @@
 
 static bool bans(const char *setting, const char *label) {
     klynge_context *context = context_with("auto", setting, "");
-    kl_bans *opened = NULL;
-    assert_true(kl_bans_open(&opened, &context->settings.bans, (kl_label_filter){0},
-                             &context->scratch, &context->error));
-    bool banned = kl_is_banned(opened, label);
-    kl_bans_close(opened);
+    kl_job job;
+    kl_corpus corpus;
+    assert_true(kl_job_begin(&job, context, &corpus, &context->settings));
+    bool banned = kl_is_banned(job.bans, label);
+    kl_job_end(&job, true);
     klynge_free(context);
     return banned;
 }
