@@ -26,7 +26,7 @@ static void json_strings_are_valid_and_free_of_controls(void **state) {
     (void)state;
     assert_escapes(kl_put_json_string, "", "\"\"");
     assert_escapes(kl_put_json_string, "a\"b\\é", "\"a\\\"b\\\\é\"");
-    assert_escapes(kl_put_json_string, "\n\x7F\xC2\x9B", "\"\\u000a\\u007f\\u009b\"");
+    assert_escapes(kl_put_json_string, "\n\x7F\xC2\x9B", "\"\\n\\u007f\\u009b\"");
     assert_escapes(kl_put_json_string, "\xFFz\xE2\x82", "\"\uFFFDz\uFFFD\"");
 }
 

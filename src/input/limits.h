@@ -12,7 +12,6 @@ enum {
     KL_MOST_EXPANSION = 200,
     KL_MOST_PAGE_BYTES = 64 << 20,
     KL_FREE_UNPACKED_BYTES = 1 << 20, /* of an HTTP body, whatever its factor */
-    KL_MOST_ATTRIBUTES = 4096,
 };
 
 #endif

@@ -37,7 +37,7 @@ static void keep_note(void *user, const char *message) {
 
 static bool has_room(const shift *shared) {
     return shared->record_count <= KL_MOST_RECORDS &&
-           (!shared->source->outlet || shared->size < KL_BATCH_SIZE);
+           (!shared->source->outlet || KL_MAX(shared->size, shared->records_size) < KL_BATCH_SIZE);
 }
 
 static bool count_records(shift *shared, size_t size, kl_error *error) {

@@ -85,7 +85,7 @@ static bool check_limits(kl_stream *stream) {
                           "the gzip data expands more than %d times; unpack it first if that is "
                           "intended",
                           KL_MOST_EXPANSION);
-    if (stream->held.count / MIB >= KL_MOST_HELD_MIB)
+    if ((stream->held.count - stream->start) / MIB >= KL_MOST_HELD_MIB)
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, stream->place,
                           "more than %d MiB in one piece; use JSON Lines or several files",
                           KL_MOST_HELD_MIB);
@@ -98,7 +98,7 @@ static bool check_limits(kl_stream *stream) {
 
 static bool hold_more(kl_stream *stream) {
     kl_buffer *held = &stream->held;
-    if (stream->start) {
+    if (stream->start > held->count / 2) {
         held->count -= stream->start;
         stream->checked -= stream->start;
         memmove(held->items, held->items + stream->start, held->count);

@@ -42,7 +42,9 @@ void kl_put_json_string(kl_buffer *out, klynge_text text) {
         UChar32 character = take_character(&text, &bytes);
         if (character == '"' || character == '\\')
             kl_put(out, "\\", 1);
-        if (is_control(character))
+        if (character == '\n')
+            kl_put(out, "\\n", 2);
+        else if (is_control(character))
             kl_put_format(out, "\\u%04x", (unsigned)character);
         else
             kl_put(out, bytes.bytes, bytes.length);

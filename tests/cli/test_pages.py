@@ -93,6 +93,13 @@ class CharacterSets(PageTest):
         self.assertEqual(self.text((tag + text).encode("utf-8-sig")), text)
         self.assertEqual(self.text((tag + text).encode("utf-16")), text)
 
+    def test_a_word_is_found_however_it_was_encoded(self):
+        for encoding in ("cp1252", "utf-8-sig"):
+            self.write(f"in/{encoding}.html", '<meta charset="iso-8859-1">crème'.encode(encoding))
+        self.klynge("index", "idx", "in")
+        out, _ = self.klynge("search", "idx", "crème", "--format=json")
+        self.assertEqual(json.loads(out)["total"], 2)
+
     def test_declared(self):
         for name, text in (("koi8-r", "ёжик"), ("Shift_JIS", "日本語"), ("iso-2022-jp", "日本語"),
                            ("gb2312", "太阳能"), ("iso-8859-9", "ışık")):

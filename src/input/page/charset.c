@@ -6,7 +6,7 @@
 
 #include "input/encoding.h"
 
-enum { LONGEST_LABEL = 40, BYTES_SEARCHED = 64 << 10, ESCAPE = 0x1B };
+enum { LONGEST_LABEL = 40, BYTES_SEARCHED = 64 << 10 };
 
 /* Pages that name the first set are written in the second (WHATWG Encoding, 4.2). */
 static const char *const wider_sets[][2] = {
@@ -68,7 +68,7 @@ bool kl_decode_page(const kl_raw_page *page, kl_buffer *room, klynge_text *text,
     if (!text->length)
         return true;
     /* ISO-2022-JP is valid UTF-8 too, but for its escapes. */
-    if (page->charset || !kl_is_utf8(*text) || memchr(text->bytes, ESCAPE, text->length)) {
+    if (page->charset || !kl_is_utf8(*text) || memmem(text->bytes, text->length, "\x1B$", 2)) {
         char label[LONGEST_LABEL];
         const char *charset = page->charset ? page->charset : declared_charset(page, label);
         const char *detected = NULL;

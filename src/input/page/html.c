@@ -5,20 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "input/limits.h"
 #include "input/page/entities.h"
 
 /* libxml2 compares each attribute with all before it, and a stray end tag with all open elements.
  * These keep that work in bounds. */
-enum { MOST_NAME_BYTES = 64 << 10, MOST_STEPS_ON_FAULTS = 100000000 };
+enum { MOST_NAME_BYTES = 64 << 10, MOST_STEPS = 100000000 };
 
 typedef struct {
     htmlParserCtxtPtr parser;
     kl_outliner outliner;
     bool holds_ampersand; /* which may turn out to begin an entity */
     bool owes_semicolon;  /* which ended one, and is yet to come as text */
-    size_t steps_on_faults;
-    bool too_tangled;
+    size_t steps;
 } reading;
 
 static void add_held_ampersand(reading *self) {
@@ -27,16 +25,20 @@ static void add_held_ampersand(reading *self) {
     self->holds_ampersand = false;
 }
 
+static void count_steps(reading *self, size_t steps) {
+    self->steps += steps;
+    if (self->steps > MOST_STEPS)
+        xmlStopParser(self->parser);
+}
+
 static void on_start(void *user, const xmlChar *tag, const xmlChar **attributes) {
     reading *self = user;
     add_held_ampersand(self);
     size_t count = 0;
     while (attributes && attributes[2 * count])
         count++;
-    self->too_tangled |= count > KL_MOST_ATTRIBUTES;
     kl_outline_open(&self->outliner, kl_traits_of((const char *)tag, (const char **)attributes));
-    if (self->too_tangled)
-        xmlStopParser(self->parser);
+    count_steps(self, count * count / 2);
 }
 
 static void on_end(void *user, const xmlChar *tag) {
@@ -82,11 +84,8 @@ static void on_text(void *user, const xmlChar *bytes, int length) {
 /* `fault` is const from libxml2 2.12 on, and a plain pointer suits both. */
 static void on_fault(void *user, const void *fault) {
     reading *self = user;
-    self->steps_on_faults += self->outliner.open.count;
-    self->too_tangled |= self->steps_on_faults > MOST_STEPS_ON_FAULTS ||
-                         ((const xmlError *)fault)->code == XML_ERR_NO_MEMORY;
-    if (self->too_tangled)
-        xmlStopParser(self->parser);
+    bool out_of_names = ((const xmlError *)fault)->code == XML_ERR_NO_MEMORY;
+    count_steps(self, out_of_names ? MOST_STEPS + 1 : self->outliner.open.count);
 }
 
 static void run_parser(reading *self, klynge_text html) {
@@ -115,7 +114,7 @@ bool kl_parse_html(klynge_text html, kl_outline *outline, kl_place place, kl_err
     htmlFreeParserCtxt(self.parser);
     if (!kl_outliner_end(&self.outliner) || !ready)
         return kl_fail_memory(error);
-    return !self.too_tangled ||
+    return self.steps <= MOST_STEPS ||
            kl_fail_at(error, KLYNGE_TOO_LARGE, place,
                       "the page has too many different names, attributes or unmatched tags");
 }

@@ -124,8 +124,7 @@ static klynge_text put_words(kl_buffer *out, klynge_text text) {
         return kl_text_after(text, 2);
     }
     size_t end = 1;
-    while (end + 1 < text.length &&
-           (is_plain(bytes[end]) | ((bytes[end] == ' ') & is_plain(bytes[end + 1]))))
+    while (end + 1 < text.length && is_plain(bytes[end + (bytes[end] == ' ')]))
         end++;
     kl_put(out, text.bytes, end);
     return kl_text_after(text, end);

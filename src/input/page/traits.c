@@ -150,19 +150,24 @@ static bool style_hides(klynge_text style) {
     return false;
 }
 
+/* Most attributes are of no interest, and their first letter shows it. */
+KL_INLINE bool is_named(const char *attribute, const char *wanted) {
+    return *attribute == *wanted && !strcmp(attribute, wanted);
+}
+
 static uint32_t traits_of_attribute(const char *tag, uint32_t traits, const char *attribute,
                                     const char *value) {
-    if (!strcmp(attribute, "class"))
+    if (is_named(attribute, "class"))
         return traits_of_names(value);
-    if (!strcmp(attribute, "id"))
+    if (is_named(attribute, "id"))
         return traits & KL_IS_ANCHOR ? 0 : traits_of_names(value);
-    if (!strcmp(attribute, "href"))
-        return strcmp(tag, "a") ? 0 : KL_IS_LINK;
-    if (!strcmp(attribute, "style"))
+    if (is_named(attribute, "href"))
+        return is_named(tag, "a") ? KL_IS_LINK : 0;
+    if (is_named(attribute, "style"))
         return style_hides(kl_text_of(value)) ? KL_IS_HIDDEN : 0;
-    if (!strcmp(attribute, "role") || !strcmp(attribute, "itemprop"))
+    if (is_named(attribute, "role") || is_named(attribute, "itemprop"))
         return look_up_whole(ROLES, value);
-    if (!strcmp(attribute, "hidden"))
+    if (is_named(attribute, "hidden"))
         return strcmp(value, "until-found") ? KL_IS_HIDDEN : 0;
     return 0;
 }
@@ -170,7 +175,7 @@ static uint32_t traits_of_attribute(const char *tag, uint32_t traits, const char
 uint32_t kl_traits_of(const char *tag, const char *const *attributes) {
     uint32_t traits = look_up_whole(TAGS, tag);
     /* A page is only ever hidden whole until its scripts have run. */
-    if (!attributes || traits & KL_IS_HIDDEN || !strcmp(tag, "body") || !strcmp(tag, "html"))
+    if (!attributes || traits & KL_IS_HIDDEN || is_named(tag, "body") || is_named(tag, "html"))
         return traits;
     for (; *attributes; attributes += 2)
         traits |=

@@ -16,7 +16,8 @@ typedef struct {
     kl_stream *stream;
     kl_error fault; /* of the record at hand; the stream reports here too */
     kl_place place;
-    bool is_lost; /* since a fault, which is counted once however much it spoils */
+    size_t header_length; /* as far as it was read, which is not searched again after a fault */
+    bool is_lost;         /* since a fault, which is counted once however much it spoils */
 } archive;
 
 /* ---- What a record holds ---- */
@@ -120,7 +121,7 @@ static bool peek_headers(archive *self, klynge_text *headers) {
             return fail_record(self, "this is no WARC record");
         klynge_text rest = bytes;
         *headers = kl_take_headers(&rest);
-        size_t length = bytes.length - rest.length;
+        size_t length = self->header_length = bytes.length - rest.length;
         if (length > headers->length && bytes.bytes[length - 1] == '\n') {
             headers->length = length;
             return true;
@@ -147,8 +148,9 @@ static bool peek_to_end(archive *self, size_t length, klynge_text *bytes) {
 /* Shows the headers and the block; of a block too large for a page, only the start. False without
  * a fault at the end of the stream. */
 static bool peek_record(archive *self, klynge_text *record, bool *is_whole) {
-    klynge_text headers;
+    klynge_text headers = {"", 0};
     size_t size = 0;
+    self->header_length = 0;
     if (!peek_headers(self, &headers))
         return false;
     if (!kl_parse_size(kl_header_value(headers, "Content-Length"), 10, &size))
@@ -191,8 +193,10 @@ static bool recover(archive *self, kl_source *part) {
         self->is_lost = true;
         kl_error_clear(&self->fault);
     }
-    if (!stream->is_spent && !stream->is_damaged)
+    if (!stream->is_spent && !stream->is_damaged) {
+        kl_stream_skip_bytes(stream, self->header_length ? self->header_length - 1 : 0);
         seek_record(stream);
+    }
     if (stream->is_damaged) {
         kl_error_clear(&self->fault);
         kl_stream_skip_damage(stream);
