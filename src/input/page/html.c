@@ -84,8 +84,14 @@ static void on_text(void *user, const xmlChar *bytes, int length) {
 /* `fault` is const from libxml2 2.12 on, and a plain pointer suits both. */
 static void on_fault(void *user, const void *fault) {
     reading *self = user;
-    bool out_of_names = ((const xmlError *)fault)->code == XML_ERR_NO_MEMORY;
-    count_steps(self, out_of_names ? MOST_STEPS + 1 : self->outliner.open.count);
+    (void)fault;
+    count_steps(self, self->outliner.open.count);
+}
+
+/* libxml2 drops names in silence once its dictionary is full. */
+static bool has_lost_names(const reading *self) {
+    static const xmlChar long_name[128] = {0};
+    return !xmlDictLookup(self->parser->dict, long_name, sizeof long_name);
 }
 
 static void run_parser(reading *self, klynge_text html) {
@@ -111,10 +117,11 @@ bool kl_parse_html(klynge_text html, kl_outline *outline, kl_place place, kl_err
     bool ready = kl_outliner_begin(&self.outliner, outline) && self.parser && kl_load_traits();
     if (ready && html.length)
         run_parser(&self, html);
+    bool too_tangled = self.steps > MOST_STEPS || (ready && has_lost_names(&self));
     htmlFreeParserCtxt(self.parser);
     if (!kl_outliner_end(&self.outliner) || !ready)
         return kl_fail_memory(error);
-    return self.steps <= MOST_STEPS ||
+    return !too_tangled ||
            kl_fail_at(error, KLYNGE_TOO_LARGE, place,
                       "the page has too many different names, attributes or unmatched tags");
 }
