@@ -15,12 +15,11 @@ from bench.table import duration, megabytes, print_row, table
 QUERIES = ("board card control drive driver engine field force game image key law line model "
            "power price science speed state war").split()
 
-# Each algorithm as the thesis ran it, and klynge's default beside them.
+# Each algorithm as the thesis ran it.
 METHODS = {
     "STC": ("stc", "--set=stc.scoring=idf", "--set=stc.common-words=0.4"),
     "k-means": ("kmeans", "--set=kmeans.weighting=smart", "--set=kmeans.count=sqrt",
                 "--set=kmeans.restarts=1"),
-    "auto": ("auto",),
 }
 TEXTS = ("snippet", "paragraphs", "full")
 THRESHOLDS = (10, 15, 20, 25, 30, 35)
