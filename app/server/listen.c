@@ -1,6 +1,7 @@
 #include "server/listen.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 #include "server/access.h"
 #include "server/http.h"
 
-enum { SWEEP_MS = 250, DRAIN_MS = 10 };
+enum { SWEEP_MS = 250, DRAIN_MS = 10, KEPT_FREE_BYTES = 2 << 20 };
 
 /* -1, with errno, after a failure. */
 static int listen_at(const struct addrinfo *address) {
@@ -64,6 +65,13 @@ static void allow_many_sockets(void) {
     setrlimit(RLIMIT_NOFILE, &files);
 }
 
+/* glibc raises both thresholds after a large request, and then keeps up to 64 MiB for each thread.
+ */
+static void keep_little_free_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+}
+
 /* Every later thread inherits the mask, so only has_signalled() sees these signals. */
 static sigset_t hold_stop_signals(void) {
     sigset_t signals;
@@ -91,6 +99,7 @@ bool kl_listen(kl_server *server, const char *host, unsigned port, kl_error *err
     sigset_t signals = hold_stop_signals();
     signal(SIGPIPE, SIG_IGN);
     allow_many_sockets();
+    keep_little_free_memory();
     int listener = open_listener(host, port, error);
     if (listener < 0)
         return false;
