@@ -105,10 +105,17 @@ class Requests(Carrot2Test):
                 with self.subTest(algorithm=algorithm, language=language):
                     self.assertEqual(groups(self.answer(algorithm, language=language)), GROUPS)
 
-    def test_a_language_without_a_stop_list_has_its_stems(self):
-        texts = ["кошка спит", "кошки играют", "кошку кормят", "поезд ушёл", "поезда стоят"]
-        answer = self.answer("STC", None, [{"t": text} for text in texts], "Russian")
-        self.assertEqual(groups(answer), [[0, 1, 2], [3, 4]])
+    def test_a_language_without_a_stop_list_has_its_words_and_stems(self):
+        for language, texts in {
+            "Russian": "кошка спит|кошки играют|поезд ушёл|поезда стоят",
+            "Croatian": "mačka spava|mačke skaču|knjiga gori|knjige padaju",
+            "Polish": "żółw śpi|mały żółw|pociąg stoi|szybki pociąg",
+            "Thai": "ซ่อมจักรยาน|จักรยานสีแดง|ดื่มกาแฟ|กาแฟร้อน",
+            "Japanese": "自転車修理|赤い自転車|太陽電池価格|新型太陽電池",
+            "Korean": "자전거 수리|빨간 자전거|커피 가격|뜨거운 커피",
+        }.items():
+            answer = self.answer("STC", None, [{"t": text} for text in texts.split("|")], language)
+            self.assertEqual(groups(answer), [[0, 1], [2, 3]], language)
 
     def test_shape_and_order(self):
         for algorithm in ALGORITHMS:
