@@ -174,6 +174,11 @@ static void a_site_name_is_no_topic(void **state) {
            "Daily^https://a.example/8|"
            "bicycle chain gauge^https://d.example/9",
            SET_A_TOPICS);
+    expect("",
+           SET_A "|Vidhub clip of a cat^https://www.vidhub.co.uk/1|a Vidhub "
+                 "sunset^https://m.vidhub.co.uk/2|Vidhub: click here^https://vidhub.co.uk/3|click "
+                 "here for tax",
+           SET_A_TOPICS);
 }
 
 int main(void) {

@@ -178,7 +178,8 @@ bool kl_agglomerative(kl_job *job, const kl_level *top) {
                        "agglomerative compares all pairs and takes at most %d distinct documents, "
                        "not %u; use the algorithm bisecting or auto instead",
                        MOST_ROWS, rows);
-    kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.2F, .hint = 0.5F, .most_terms = 100};
+    kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.2F, .hint = 0.5F, .needs_topic = true,
+                        .most_terms = 100};
     tree whole = {.matrix = kl_term_matrix(job->arena, job->corpus, recipe, job->threads)};
     whole.turned = kl_transpose(job->arena, &whole.matrix);
     if (!kl_job_step(job, "linking", 0))

@@ -7,8 +7,11 @@
 enum { ROWS_FOR_ELBOW = 3000, MOST_TERMS_A_ROW = 96, MOST_RESTARTS = 8, MOST_RESTARTS_A_SPLIT = 2 };
 
 static kl_matrix weigh(const kl_job *job) {
-    kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting, .supporting = 0.3F,
-                        .hint = 0.5F, .most_columns = kl_columns_for_parts(job->wanted),
+    kl_recipe recipe = {(kl_weighting)job->settings->kmeans.weighting,
+                        .supporting = 0.3F,
+                        .hint = 0.5F,
+                        .needs_topic = true,
+                        .most_columns = kl_columns_for_parts(job->wanted),
                         .most_terms = MOST_TERMS_A_ROW};
     return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
 }

@@ -67,14 +67,27 @@ static void consider(shortlist *list, candidate added) {
     list->items[at] = added;
 }
 
+/* "registered", "directed by Katt Shea": a name seldom begins with an English past form in lower
+ * case. "speed" and "red" are no such forms. */
+static bool begins_as_verb(const kl_corpus *corpus, const kl_phrase *phrase) {
+    kl_suffix at = phrase->occurrences[0];
+    klynge_text word = kl_strings_get(&corpus->lexicon->forms,
+                                      kl_token_number(*kl_corpus_tokens(corpus, at.row, at.place)));
+    const char *end = word.bytes + word.length;
+    return corpus->rows.main_language == KL_ENGLISH && word.length > 4 && word.bytes[0] >= 'a' &&
+           !strcmp(end - 2, "ed") && end[-3] != 'e';
+}
+
 /* A phrase of several words is rarer than any of them and says more. */
 static float appeal(const kl_corpus *corpus, const kl_phrase *phrase) {
     static const float SEVERAL_TOPICAL_WORDS = 2.8F;
+    static const float VERB = 0.3F;
     static const float SEVERAL_WORDS = 1.4F;
     float bonus = phrase->topical_words > 1 ? SEVERAL_TOPICAL_WORDS
                   : phrase->length > 1      ? SEVERAL_WORDS
                                             : 1;
-    return kl_readability(corpus, phrase) * sqrtf(kl_insistence(phrase)) * bonus;
+    return kl_readability(corpus, phrase) * sqrtf(kl_insistence(phrase)) * bonus *
+           (begins_as_verb(corpus, phrase) ? VERB : 1);
 }
 
 static void fill_shortlists(const kl_job *job, const kl_phrases *phrases, const sample *drawn,

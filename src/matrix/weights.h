@@ -22,6 +22,7 @@ typedef struct {
     float hint;         /* what a word of a URL counts for */
     float beside_query; /* what a word next to one of the query counts for in addition */
     float unshared;     /* the part of its square that a word of one row adds to the row's length */
+    bool needs_topic;   /* a row whose text shares no topical word with another gets no cells */
     uint32_t most_columns; /* for terms, the most frequent; 0 for all that are shared */
     uint32_t most_terms;   /* kept of each row, the heaviest; 0 for all */
 } kl_recipe;

@@ -7,7 +7,7 @@ enum {
     LONGEST_URL = 48,
     LONGEST_NAME = 7,
     FEWEST_PAGES = 3,
-    HOST_WORDS = 2,
+
     MOST_ENDS_A_ROW = 2
 };
 
@@ -26,15 +26,33 @@ typedef struct {
     uint32_t title, title_end; /* the first text value that is short and has a mark */
     uint32_t first_mark, last_mark;
     uint32_t text_values;
+    uint32_t name; /* the term that names the host, or KL_NONE */
     uint64_t site; /* 0 without a URL */
 } page;
+
+static size_t length_of(const kl_corpus *corpus, uint32_t term) {
+    return kl_strings_get(&corpus->lexicon->lexemes, corpus->lexemes[term]).length - 1;
+}
+
+/* The name is the word before the ending, which may be two words long, as in "co.uk". */
+static void read_host(const kl_corpus *corpus, uint32_t start, uint32_t end, page *found) {
+    enum { LONGEST_ENDING = 3 };
+    uint32_t host_end = start + 1;
+    for (; host_end < end && corpus->items[host_end] < KL_VALUE; host_end++)
+        found->site = kl_mix(found->site + corpus->items[host_end]);
+    for (uint32_t after = host_end - 1; after > start + 1; after--) {
+        found->name = corpus->items[after - 1] & ~KL_HINT;
+        if (length_of(corpus, found->name) > LONGEST_ENDING ||
+            corpus->kinds[found->name] == KL_WORD)
+            break;
+    }
+}
 
 static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, uint32_t end,
                        page *found) {
     const kl_token *tokens = kl_corpus_tokens(corpus, row, start);
     if (tokens[0] & KL_URL_FIELD) {
-        for (uint32_t place = start + 1; place < KL_MIN(end, start + 1 + HOST_WORDS); place++)
-            found->site = kl_mix(found->site + corpus->items[place]);
+        read_host(corpus, start, end, found);
         return;
     }
     found->text_values++;
@@ -50,7 +68,7 @@ static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, ui
 }
 
 static page read_page(const kl_corpus *corpus, uint32_t row) {
-    page found = {0};
+    page found = {.name = KL_NONE};
     uint32_t last = corpus->starts[row + 1] - 1;
     for (uint32_t start = corpus->starts[row], end = 0; start < last; start = end) {
         /* A title or a URL is short, so the middle of a long row is not read. */
@@ -101,6 +119,7 @@ static void count_name(const kl_corpus *corpus, title_end name, uint32_t *rows_a
 void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena) {
     size_t most = (size_t)corpus->rows.count * MOST_ENDS_A_ROW;
     end_list list = {KL_NEW(arena, title_end, most), KL_NEW(arena, uint64_t, most), 0};
+    uint32_t *rows_as_host = KL_ZEROS(arena, uint32_t, corpus->shared_count);
     page *pages = KL_NEW(arena, page, corpus->rows.count);
     uint32_t *rows_as_name = KL_ZEROS(arena, uint32_t, corpus->shared_count);
     if (arena->failed)
@@ -116,7 +135,13 @@ void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena) {
         for (uint32_t i = first; end - first >= FEWEST_PAGES && i < end; i++)
             count_name(corpus, list.ends[order[i]], rows_as_name);
     }
-    for (uint32_t term = 0; term < corpus->shared_count; term++)
-        if (2 * rows_as_name[term] > corpus->frequencies[term])
+    for (uint32_t row = 0; row < corpus->rows.count; row++)
+        if (pages[row].name < corpus->shared_count)
+            rows_as_host[pages[row].name]++;
+    for (uint32_t term = 0; term < corpus->shared_count; term++) {
+        uint32_t rows = corpus->frequencies[term];
+        bool names_host = rows_as_host[term] >= FEWEST_PAGES && 4 * rows_as_host[term] >= 3 * rows;
+        if (corpus->kinds[term] == KL_WORD && (names_host || 2 * rows_as_name[term] > rows))
             corpus->kinds[term] = KL_WEAK;
+    }
 }

@@ -33,6 +33,10 @@ static kl_kind kind_by_shape(klynge_text word) {
     if (memchr(word.bytes, '@', word.length) || memchr(word.bytes, ':', word.length) ||
         (word.length > 4 && !memcmp(word.bytes, "www.", 4)))
         return KL_ADDRESS;
+    klynge_text ending = {word.bytes + word.length - KL_MIN(word.length, 4),
+                          KL_MIN(word.length, 4)};
+    if (kl_text_equal(ending, kl_text_of(".com")) || kl_text_equal(ending, kl_text_of(".org")))
+        return KL_WEAK;
     int32_t characters = 0;
     int32_t letters = 0;
     for (int32_t at = 0; at < (int32_t)word.length && letters < 2; characters++) {

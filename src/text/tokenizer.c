@@ -283,16 +283,21 @@ static kl_token *put_text(kl_tokenizer *tokenizer, kl_token *out, cursor at, cur
     return out;
 }
 
-/* The runs of letters and digits after the scheme. "%3F" separates, like what it stands for. */
+/* The runs of letters and digits after the scheme, with a break after the host. "%3F" separates,
+ * like what it stands for. */
 static kl_token *put_url(kl_tokenizer *tokenizer, kl_token *out, cursor at, cursor end) {
     cursor scheme_end = skip_alphanumeric(at);
     if (*scheme_end == ':')
-        at = scheme_end;
-    while (at < end) {
+        at = scheme_end + 1 + strspn((const char *)scheme_end + 1, "/");
+    for (bool in_host = true; at < end;) {
         cursor word = at;
         at = skip_alphanumeric(word);
         if (at - word > 1)
             out = put_word(tokenizer, out, KL_GAP_SPACE, word, at);
+        if (in_host && *at == '/') {
+            *out++ = kl_token_of(KL_GAP_BREAK, KL_PLAIN_BREAK);
+            in_host = false;
+        }
         at += *at == '%' ? 3 : 1;
     }
     return out;

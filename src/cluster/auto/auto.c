@@ -19,7 +19,10 @@ enum {
 
 /* Few rows say little about their words, so they take every further clue. */
 static kl_matrix weigh(const kl_job *job, bool few) {
-    kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.2F, .hint = 0.6F,
+    kl_recipe recipe = {KL_LOG_TF_ROOT_IDF,
+                        .supporting = 0.2F,
+                        .hint = 0.6F,
+                        .needs_topic = true,
                         .most_columns = kl_columns_for_parts(job->wanted),
                         .most_terms = MOST_TERMS_A_ROW};
     if (!few || !job->settings->automatic.clues)
