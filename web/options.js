@@ -1,6 +1,7 @@
 // The server's parameter table as a form. A value that is set is in the address as set.NAME.
 import { chosenUnder, go } from "./address.js";
 import { button, byId, element, fill, handleKeys, icon, span } from "./dom.js";
+import { FILE_OPTIONS, SEARCH_OPTIONS } from "./extras.js";
 import { changeDetector } from "./memory.js";
 
 /** @typedef {import("./address.js").Changes} Changes */
@@ -8,23 +9,6 @@ import { changeDetector } from "./memory.js";
 const PREFIX = "set.";
 const BANS = ["ban", "ban-exact", "ban-regex"];
 const WITHOUT_EFFECT = ["threads", "agglomerative.dendrogram"];
-
-/** Options that the parameter table does not hold. @type {Record<string, Parameter>} */
-const EXTRAS = {
-  file: {
-    name: "fields",
-    type: "text",
-    default: "",
-    meaning: "the text fields, such as title,body; by default found from the data",
-  },
-  search: {
-    name: "top",
-    type: "integer",
-    default: 500,
-    least: 1,
-    meaning: "how many hits to sort",
-  },
-};
 
 /** Other topics make these choices meaningless. */
 export const NEW_TOPICS = { topic: "", zoom: "", skip: "" };
@@ -38,6 +22,14 @@ export function chosenParameters() {
   return chosenUnder(PREFIX);
 }
 
+/** Those that the server takes with this kind of request. @param {boolean} searching */
+export function parametersToSend(searching) {
+  const parameters = chosenParameters();
+  for (const { name } of searching ? FILE_OPTIONS : SEARCH_OPTIONS) parameters.delete(name);
+  if (searching) parameters.delete("query");
+  return parameters;
+}
+
 /** @param {string[]} names @returns {Changes} */
 function unset(names) {
   return Object.fromEntries(names.map((name) => [PREFIX + name, ""]));
@@ -45,7 +37,7 @@ function unset(names) {
 
 /** Removes the parameters that speak of particular documents. */
 export function withoutSteering() {
-  return unset([...BANS, "query", "fields", "top"]);
+  return unset([...BANS, "query", ...FILE_OPTIONS.map(({ name }) => name)]);
 }
 
 export function resetParameters() {
@@ -64,7 +56,8 @@ export function banLabel(label) {
 
 /** @param {Parameter} parameter */
 function emptyControl({ type, choices = [], least, most, default: initial }) {
-  if (type === "choice") return element("select", {}, ...choices.map((name) => new Option(name)));
+  if (type === "choice")
+    return element("select", {}, ...choices.map((name) => new Option(name || "auto", name)));
   if (type === "list") return element("textarea", { rows: 2, placeholder: "one entry a line" });
   if (type === "flag") return element("input", { type: "checkbox" });
   const placeholder = String(initial);
@@ -121,14 +114,15 @@ function drawForm(table, algorithm, searching) {
   fill(
     byId("options-form"),
     fieldset(`The algorithm ${algorithm}`, own),
-    fieldset("Every algorithm", [
-      ...general.filter(({ type }) => type !== "list"),
-      searching ? EXTRAS.search : EXTRAS.file,
-    ]),
+    fieldset(
+      "Every algorithm",
+      general.filter(({ type }) => type !== "list"),
+    ),
     fieldset(
       "Words and labels",
       general.filter(({ type }) => type === "list"),
     ),
+    searching ? fieldset("The search", SEARCH_OPTIONS) : fieldset("The file", FILE_OPTIONS),
   );
 }
 

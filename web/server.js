@@ -1,7 +1,7 @@
 // The server's page: asks for the answer that the address names, and again when that changes.
 import { chosen, go } from "./address.js";
 import { fetchClusters, fetchExample, fetchHits, fetchInfo } from "./api.js";
-import { button, byId, inputById, isTextControl, numeral } from "./dom.js";
+import { button, byId, element, fill, inputById, isTextControl, numeral } from "./dom.js";
 import { changeDetector } from "./memory.js";
 import { buildModel } from "./model.js";
 import {
@@ -9,6 +9,7 @@ import {
   banLabel,
   chosenParameters,
   drawOptions,
+  parametersToSend,
   resetParameters,
   withoutSteering,
 } from "./options.js";
@@ -32,9 +33,18 @@ let serverInfo;
 let answered;
 let running = new AbortController();
 
+/**
+ * What was set for the last documents ends with them, except from one search to the next.
+ * @param {{q?: string, file?: string, example?: string}} source
+ */
+function changeSource(source) {
+  const ends = chosen("file") || chosen("example") || (chosen("q") && !source.q);
+  go({ ...NEW_DOCUMENTS, ...(ends ? withoutSteering() : {}), ...source });
+}
+
 /** @param {string} query */
 function search(query) {
-  go({ ...NEW_DOCUMENTS, ...(chosen("q") ? {} : withoutSteering()), q: query.trim() });
+  changeSource({ q: query.trim() });
 }
 
 /** @param {string} label */
@@ -47,7 +57,8 @@ function narrowSearch(label) {
 function openFile(file) {
   const awaited = chosen("file") === file.name && !openedFiles.has(file.name);
   openedFiles.set(file.name, file);
-  go(awaited ? {} : { ...NEW_DOCUMENTS, ...withoutSteering(), file: file.name });
+  if (awaited) drawServerPage();
+  else changeSource({ file: file.name });
 }
 
 /** @param {string} text */
@@ -57,7 +68,7 @@ function openText(text) {
 
 /** @param {File | undefined} file @param {AbortSignal} signal */
 async function fetchAnswer(file, signal) {
-  if (chosen("q")) return fetchHits(chosen("q"), chosenParameters(), signal);
+  if (chosen("q")) return fetchHits(chosen("q"), parametersToSend(true), signal);
   const megabytes = (/** @type {number} */ bytes) => `${numeral(Math.ceil(bytes / 2 ** 20))} MiB`;
   const most = serverInfo.limits.bytes;
   if (file && file.size > most)
@@ -65,7 +76,7 @@ async function fetchAnswer(file, signal) {
       `${file.name} has ${megabytes(file.size)}, and this server takes ${megabytes(most)}. ` +
         "klynge cluster --format html reads larger files.",
     );
-  return fetchClusters(file ?? (await fetchExample(signal)), chosenParameters(), signal);
+  return fetchClusters(file ?? (await fetchExample(signal)), parametersToSend(false), signal);
 }
 
 /** @param {boolean} busy */
@@ -81,12 +92,14 @@ async function ask() {
   const file = openedFiles.get(chosen("file"));
   const hasSource = Boolean(chosen("q") || chosen("example") || file);
   answered = undefined;
+  fill(byId("notes"));
   setBusy(hasSource);
   if (!hasSource) return showWelcome();
   if (document.body.dataset.screen !== "results")
     showNotice("busy", "Sorting into topics…", chosen("q") || chosen("file"));
   try {
     answered = buildModel(await fetchAnswer(file, signal));
+    fill(byId("notes"), ...(answered.answer.notes ?? []).map((note) => element("li", {}, note)));
     drawAnswer();
   } catch (error) {
     if (signal.aborted) return;
@@ -126,9 +139,9 @@ function acceptSources() {
   const onAll = (/** @type {string} */ selector, /** @type {() => void} */ action) =>
     document.querySelectorAll(selector).forEach((each) => each.addEventListener("click", action));
   onAll(".pick-file", () => picker.click());
-  onAll(".try-example", () => go({ ...NEW_DOCUMENTS, ...withoutSteering(), example: "1" }));
+  onAll(".try-example", () => changeSource({ example: "1" }));
   onAll("#sort-text", () => openText(inputById("text").value));
-  onAll("#home", () => go({ ...NEW_DOCUMENTS, ...withoutSteering() }));
+  onAll("#home", () => changeSource({}));
   picker.onchange = () => {
     if (picker.files?.length) openFile(picker.files[0]);
     picker.value = "";

@@ -33,6 +33,7 @@ interface Answer {
   unassigned: number[];
   ids?: string[];
   ms?: number;
+  notes?: string[];
   query?: string;
   documents?: Fields[];
   fields?: Roles;

@@ -56,6 +56,14 @@ class ServedTest(ServedPageTest):
         self.click("#sort-text")
         self.wait(self.listed, list(range(9)))
 
+    def test_a_guess_is_noted_and_can_be_overruled(self):
+        self.pick("old.txt", (LINES + "crème brûlée à la française\n" * 9).encode("latin-1"))
+        self.assertIn("old.txt", self.find("#notes li").text)
+        self.click("#show-options")
+        self.type("[name=encoding]", "koi8-r", Keys.ENTER)
+        self.find("#list h3", "crème brûlée à la française".encode("latin-1").decode("koi8-r"))
+        self.expect("#notes li")
+
     def test_the_address_asks_for_its_file_again(self):
         self.pick("notes.txt", LINES)
         self.click("#tree .label", "bicycle chain")
