@@ -30,7 +30,7 @@ function drawLabels(view, actions) {
   fill(byId("topic-words"), topic.words.length > 0 && `Top words: ${topic.words.join(", ")}`);
   fill(
     byId("topic-actions"),
-    narrow && button("narrow", () => narrow(label), icon("search"), "Narrow the search"),
+    narrow && button("narrow", () => narrow(topic.labels), icon("search"), "Narrow the search"),
     ban && button("ban", () => ban(label), icon("ban"), "Ban this label"),
   );
 }

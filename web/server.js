@@ -47,10 +47,15 @@ function search(query) {
   changeSource({ q: query.trim() });
 }
 
-/** @param {string} label */
-function narrowSearch(label) {
-  const query = /\b(OR|NOT)\b/.test(chosen("q")) ? `(${chosen("q")})` : chosen("q");
-  search(`${query} "${label.replaceAll('"', " ")}"`);
+/** Keeps the hits that also hold one of the labels. @param {string[]} labels */
+function narrowSearch(labels) {
+  const grouped = (/** @type {string} */ part) => (/\b(OR|NOT)\b/.test(part) ? `(${part})` : part);
+  // Where any word is enough, more words would widen the search: so that is spelt out instead.
+  const anyWord =
+    chosenParameters().get("match") === "any" && !/\b(OR|NOT)\b|[()]/.test(chosen("q"));
+  const query = anyWord ? (chosen("q").match(/"[^"]*"|\S+/g) ?? []).join(" OR ") : chosen("q");
+  const phrases = labels.map((label) => `"${label.replaceAll('"', " ")}"`).join(" OR ");
+  go({ ...NEW_DOCUMENTS, "set.match": "", q: `${grouped(query)} ${grouped(phrases)}` });
 }
 
 /** The file that the address is waiting for keeps the view. @param {File} file */

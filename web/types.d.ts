@@ -109,7 +109,7 @@ interface View {
 /** What the server adds to a topic's heading. */
 interface TopicActions {
   ban?: (label: string) => void;
-  narrow?: (label: string) => void;
+  narrow?: (labels: string[]) => void;
 }
 
 interface Box {
