@@ -2,7 +2,7 @@
 import { chosen, go } from "./address.js";
 import { button, byId, counted, element, fill, icon, meter, numeral, span, tint } from "./dom.js";
 import { changeDetector } from "./memory.js";
-import { NO_CATEGORY, sizeOf } from "./view.js";
+import { NO_CATEGORY, sizeOf, tellingLabels } from "./view.js";
 
 const FEW_VALUES = 4;
 const MANY_VALUES = 200;
@@ -30,7 +30,8 @@ function drawLabels(view, actions) {
   fill(byId("topic-words"), topic.words.length > 0 && `Top words: ${topic.words.join(", ")}`);
   fill(
     byId("topic-actions"),
-    narrow && button("narrow", () => narrow(topic.labels), icon("search"), "Narrow the search"),
+    narrow &&
+      button("narrow", () => narrow(tellingLabels(view)), icon("search"), "Narrow the search"),
     ban && button("ban", () => ban(label), icon("ban"), "Ban this label"),
   );
 }

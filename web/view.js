@@ -103,3 +103,13 @@ export function listedDocuments({ topic, shown }) {
 export function sizeOf(view, topic) {
   return view.sizes.get(topic) ?? 0;
 }
+
+/** The topic's label, and the further ones found mostly in its documents. @param {View} view */
+export function tellingLabels({ model, topic }) {
+  const texts = foldedTexts(model)();
+  const count = (/** @type {string} */ folded, /** @type {Topic} */ { documents }) =>
+    documents.filter((position) => texts[position].includes(folded)).length;
+  return topic.labels.filter(
+    (label, i) => i === 0 || 2 * count(fold(label), topic) > count(fold(label), model.root),
+  );
+}

@@ -3,7 +3,7 @@
 from selenium.webdriver.common.keys import Keys
 
 from browser import CASE_17, CASE_17_TEXT, ServedPageTest
-from harness import LINES, TEXTS, json_lines
+from harness import TEXTS, json_lines
 
 
 class SearchTest(ServedPageTest):
@@ -48,8 +48,7 @@ class SearchTest(ServedPageTest):
         self.expect("#topic-label", "solar panel")
 
     def test_narrowing_also_narrows_where_any_word_is_enough(self):
-        self.klynge("index", "plain", self.write("plain.txt", LINES))
-        self.visit_server("--index", "plain")
+        self.visit_server("--index", "index")
         self.visit(self.driver.current_url + "#q=solar+bread&set.match=any&topic=1")
         self.find(".narrow")
         members = self.texts("#list .source")
