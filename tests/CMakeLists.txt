@@ -15,7 +15,10 @@ foreach(path IN LISTS UNIT_TESTS)
   add_executable(${name} ${path})
   target_link_libraries(${name} PRIVATE test-support)
   add_test(NAME ${name} COMMAND ${name})
-  if(name STREQUAL "test_memory") # it fails each allocation in turn
+  if(name STREQUAL "test_faults") # it fails each step on the disk in turn
+    target_link_options(${name} PRIVATE LINKER:--wrap=write,--wrap=fsync,--wrap=rename,--wrap=unlinkat)
+  endif()
+  if(name MATCHES "^test_(memory|faults)$") # they fail each allocation in turn
     target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
   endif()
 endforeach()

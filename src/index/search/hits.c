@@ -64,27 +64,35 @@ static void present_hit(const presenter *self, uint32_t rank, float score) {
     kl_show_snippet(&stored, out->snippets[rank], &search->matches, hit, &out->arena);
 }
 
+/* Records lie far apart, so it pays to wait for all their heads at once. */
+static void ask_for_records(const kl_search *search, const kl_ranking *ranking) {
+    for (uint32_t i = 0; i < ranking->count; i++) {
+        const kl_segment *segment = kl_segment_of(search->commit, ranking->documents[i]);
+        uint64_t start = kl_table_item(segment, segment->footer.record_starts,
+                                       ranking->documents[i] - segment->base, search->error);
+        __builtin_prefetch(segment->map + KL_MIN(start, segment->entry.size));
+    }
+}
+
 /* Goes by the documents' numbers, since postings are read forwards only. */
 static bool present(kl_search *search, const kl_ranking *ranking, uint32_t snippet_length,
                     owned_hits *out) {
     uint32_t count = ranking->count;
-    uint64_t *keys = KL_NEW(search->arena, uint64_t, count);
-    for (uint32_t i = 0; keys && i < count; i++)
-        keys[i] = ranking->documents[i];
-    const uint32_t *order = kl_order(search->arena, keys, count);
+    ask_for_records(search, ranking);
     presenter self = {search, out, snippet_length, NULL,
                       KL_ZEROS(search->arena, kl_postings *, search->query.term_count)};
     out->hits = KL_NEW(&out->arena, klynge_hit, count);
-    out->documents = KL_COPY(&out->arena, uint32_t, ranking->documents, count);
+    out->documents = KL_NEW(&out->arena, uint32_t, count);
     out->snippets = KL_ZEROS(&out->arena, kl_snippet, count);
     out->query =
         kl_arena_string(&out->arena, search->query.wanted_text, strlen(search->query.wanted_text));
     out->shown = (klynge_hits){out->hits, count, ranking->total};
     for (uint32_t i = 0; i < count && !out->arena.failed && kl_search_ok(search); i++) {
-        const kl_segment *segment = kl_segment_of(search->commit, out->documents[order[i]]);
+        const kl_segment *segment = kl_segment_of(search->commit, ranking->documents[i]);
+        out->documents[ranking->ranks[i]] = ranking->documents[i];
         if (segment != self.segment)
             enter_segment(&self, segment);
-        present_hit(&self, order[i], ranking->scores[order[i]]);
+        present_hit(&self, ranking->ranks[i], ranking->scores[i]);
     }
     return (!out->arena.failed || kl_fail_memory(search->error)) && kl_search_ok(search);
 }

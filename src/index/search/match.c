@@ -23,39 +23,48 @@ static void read_occurrences(kl_search *search, uint32_t term, kl_postings *post
         kl_fail_memory(search->error);
         return;
     }
-    size_t count = 0;
-    for (uint32_t after = 0; bytes.at < bytes.end;) {
-        kl_occurrence word = kl_take_occurrence(&bytes, after, postings->term_length);
-        found->items[count++] = (kl_match){word.start, word.end, term, word.next};
+    kl_match *out = found->items;
+    for (uint32_t length = postings->term_length, after = 0; bytes.at < bytes.end;) {
+        kl_occurrence word = kl_take_occurrence(&bytes, after, length);
+        *out++ = (kl_match){word.start, word.end, term, word.next};
         after = word.start + 1;
     }
-    found->count = count;
+    found->count = (size_t)(out - found->items);
 }
 
-/* Keeps those of `begun` that the posting at hand continues, and lengthens them by its word. */
-static void continue_phrases(kl_matches *begun, kl_postings *postings) {
+/* Keeps those of `spare` that the posting at hand continues, and lengthens them by its word. Few
+ * are, so a sieve of the awaited offsets saves the unforeseeable branches of a plain merge. */
+static void continue_phrases(kl_search *search, kl_postings *postings) {
     kl_bytes bytes = kl_posting_occurrences(postings);
-    kl_match *kept = begun->items;
-    const kl_match *at = begun->items;
-    const kl_match *end = at + begun->count;
-    for (uint32_t after = 0; bytes.at < bytes.end && at < end;) {
-        kl_occurrence word = kl_take_occurrence(&bytes, after, postings->term_length);
+    kl_match *kept = search->spare.items;
+    const kl_match *at = kept;
+    const kl_match *last = at + search->spare.count - 1;
+    uint8_t *sieve = search->sieve;
+    uint8_t stamp = ++search->stamp;
+    for (const kl_match *begun = at; begun <= last; begun++)
+        sieve[begun->next % KL_SIEVE_SIZE] = stamp;
+    uint32_t length = postings->term_length;
+    for (uint32_t after = 0, end = last->next;
+         bytes.at < bytes.end && after <= end && at <= last;) {
+        kl_occurrence word = kl_take_occurrence(&bytes, after, length);
         after = word.start + 1;
-        while (at < end && at->next < word.start)
+        if (sieve[word.start % KL_SIEVE_SIZE] != stamp)
+            continue;
+        while (at < last && at->next < word.start)
             at++;
-        if (at < end && at->next == word.start) {
+        if (at->next == word.start) {
             *kept++ = (kl_match){at->start, word.end, at->term, word.next};
             at++;
         }
     }
-    begun->count = (size_t)(kept - begun->items);
+    search->spare.count = (size_t)(kept - search->spare.items);
 }
 
 /* Sets `spare` to the phrase's places in the document at which all its postings stand. */
 static void follow_phrase(kl_search *search, uint32_t term, kl_postings *postings, size_t count) {
     read_occurrences(search, term, &postings[0]);
     for (size_t i = 1; i < count && search->spare.count; i++)
-        continue_phrases(&search->spare, &postings[i]);
+        continue_phrases(search, &postings[i]);
 }
 
 static void merge_spare(kl_search *search) {

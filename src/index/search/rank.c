@@ -181,15 +181,20 @@ static bool pick_best(scorer *self, uint32_t top, kl_ranking *ranking) {
     kl_arena *arena = self->search->arena;
     keep_best(self, top);
     const uint32_t *order = kl_order(arena, make_keys(self), self->count);
-    ranking->count = KL_MIN(top, self->count);
-    ranking->documents = KL_NEW(arena, uint32_t, ranking->count);
-    ranking->scores = KL_NEW(arena, float, ranking->count);
+    uint32_t *ranks = KL_NEW(arena, uint32_t, self->count);
     if (!kl_search_ok(self->search))
         return false;
-    for (uint32_t i = 0; i < ranking->count; i++) {
-        ranking->documents[i] = self->documents[order[i]];
-        ranking->scores[i] = self->scores[order[i]];
+    for (uint32_t rank = 0; rank < self->count; rank++)
+        ranks[order[rank]] = rank;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < self->count; i++) {
+        uint32_t rank = ranks[i];
+        ranks[kept] = rank;
+        self->documents[kept] = self->documents[i];
+        self->scores[kept] = self->scores[i];
+        kept += rank < top;
     }
+    *ranking = (kl_ranking){self->documents, ranks, self->scores, kept, ranking->total};
     return true;
 }
 

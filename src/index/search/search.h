@@ -33,6 +33,8 @@ typedef struct {
 
 typedef KL_VECTOR(kl_match) kl_matches;
 
+enum { KL_SIEVE_SIZE = 4096 };
+
 /* A failure sticks in `error`. */
 typedef struct {
     kl_snapshot *snapshot;
@@ -43,6 +45,7 @@ typedef struct {
     kl_query query;
     kl_found_term *terms; /* one for each of the query's */
     kl_matches matches, spare;
+    uint8_t sieve[KL_SIEVE_SIZE], stamp; /* see continue_phrases() */
     kl_arena *arena;
     kl_error *error;
 } kl_search;
@@ -74,8 +77,9 @@ void kl_locate_term(kl_search *search, uint32_t term, kl_postings *postings, siz
 
 /* ---- rank.c ---- */
 
+/* The best documents, in the order of their numbers. */
 typedef struct {
-    uint32_t *documents; /* best first */
+    uint32_t *documents, *ranks;
     float *scores;
     uint32_t count, total;
 } kl_ranking;

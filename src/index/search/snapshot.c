@@ -63,13 +63,6 @@ const kl_dictionary *kl_snapshot_dictionary(kl_snapshot *snapshot, kl_error *err
     return dictionary;
 }
 
-const kl_segment *kl_segment_of(const kl_commit *commit, uint32_t document) {
-    const kl_segment *segment = commit->segments.items;
-    while (document >= segment->base + segment->entry.documents)
-        segment++;
-    return segment;
-}
-
 klynge_status klynge_open_index(klynge_context *context, const char *path, klynge_index **index) {
     kl_error *error = &context->error;
     kl_error_clear(error);

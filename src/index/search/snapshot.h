@@ -37,6 +37,11 @@ void kl_release_snapshot(kl_snapshot *snapshot);
 const kl_dictionary *kl_snapshot_dictionary(kl_snapshot *snapshot, kl_error *error);
 
 /* The segment of a document's number in the whole index. */
-const kl_segment *kl_segment_of(const kl_commit *commit, uint32_t document);
+static inline const kl_segment *kl_segment_of(const kl_commit *commit, uint32_t document) {
+    const kl_segment *segment = commit->segments.items;
+    while (document >= segment->base + segment->entry.documents)
+        segment++;
+    return segment;
+}
 
 #endif

@@ -74,6 +74,11 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\n';
 }
 
+/* Chinese and Japanese, whose characters begin with these bytes, have no spaces to wait for. */
+static bool can_end_before(char c) {
+    return is_blank(c) || ((uint8_t)c >= 0xE3 && (uint8_t)c <= 0xE9);
+}
+
 static bool is_preceded_by(const source *self, uint32_t at, const char *mark) {
     size_t length = strlen(mark);
     return at - self->body.start >= length && !memcmp(self->text + at - length, mark, length);
@@ -147,7 +152,7 @@ static uint32_t find_end(const source *self, uint32_t start, uint32_t least, uin
     end = KL_MAX(end, least);
     uint32_t whole = end;
     while (whole < self->body.end && whole > least && end - whole < LONGEST_STUB &&
-           !is_blank(self->text[whole]))
+           !can_end_before(self->text[whole]))
         whole--;
     if (end - whole < LONGEST_STUB && whole > start)
         end = whole;

@@ -66,6 +66,18 @@ KL_INLINE uint8_t *kl_put_varint(uint8_t *out, uint64_t value) {
     return out;
 }
 
+/* The same without a branch on the usual lengths. Touches at least four bytes. */
+KL_INLINE uint8_t *kl_put_padded_varint(uint8_t *out, uint32_t value) {
+    if (value >= 1 << 21)
+        return kl_put_varint(out, value);
+    uint32_t second = value >= 1 << 7;
+    uint32_t third = value >= 1 << 14;
+    uint32_t bytes = (value & 0x7F) | (value << 1 & 0x7F00) | (value << 2 & 0x7F0000) |
+                     second << 7 | third << 15;
+    memcpy(out, &bytes, sizeof bytes);
+    return out + 1 + second + third;
+}
+
 /* Stored bytes on their way in. `overrun` sticks, and all that is read after it is 0. */
 typedef struct {
     const uint8_t *at, *end;
@@ -83,6 +95,16 @@ KL_INLINE uint64_t kl_take_varint(kl_bytes *bytes) {
     bytes->at = bytes->end;
     bytes->overrun = true;
     return 0;
+}
+
+/* The same without a branch on whether there are one or two bytes, which is hard to guess. */
+KL_INLINE uint32_t kl_take_short_varint(kl_bytes *bytes) {
+    const uint8_t *at = bytes->at;
+    if (bytes->end - at < 2 || at[0] & at[1] & 0x80)
+        return (uint32_t)kl_take_varint(bytes);
+    uint32_t more = at[0] >> 7;
+    bytes->at += 1 + more;
+    return (at[0] & 0x7FU) | ((uint32_t)at[1] << 7 & -more);
 }
 
 /* NULL if fewer are left. */
@@ -108,14 +130,14 @@ KL_INLINE uint8_t *kl_put_occurrence(uint8_t *out, kl_occurrence word, uint32_t 
                                      uint32_t term_length) {
     uint32_t step = (word.start + 1 - after) << KL_GAP_BITS;
     if (word.end - word.start == term_length && word.next - word.end < KL_SPELLED_OUT)
-        return kl_put_varint(out, step | (word.next - word.end));
+        return kl_put_padded_varint(out, step | (word.next - word.end));
     out = kl_put_varint(out, step | KL_SPELLED_OUT);
     return kl_put_varint(kl_put_varint(out, word.end - word.start), word.next - word.start);
 }
 
 /* Nothing says that the result lies within the document. */
 KL_INLINE kl_occurrence kl_take_occurrence(kl_bytes *bytes, uint32_t after, uint32_t term_length) {
-    uint32_t code = (uint32_t)kl_take_varint(bytes);
+    uint32_t code = kl_take_short_varint(bytes);
     uint32_t start = after + (code >> KL_GAP_BITS) - 1;
     uint32_t gap = code & KL_SPELLED_OUT;
     if (gap != KL_SPELLED_OUT)

@@ -40,8 +40,8 @@ static bool verify(const kl_segment *segment, uint64_t offset, uint64_t length, 
     return true;
 }
 
-const void *kl_segment_read(const kl_segment *segment, uint64_t offset, uint64_t length,
-                            kl_error *error) {
+const void *kl_segment_verify(const kl_segment *segment, uint64_t offset, uint64_t length,
+                              kl_error *error) {
     uint64_t limit = segment->entry.size - sizeof(kl_footer);
     if (offset > limit || length > limit - offset) {
         kl_fail_damaged(error, segment->path, "an offset leads out of the file");
@@ -144,12 +144,6 @@ void kl_segment_unload(const kl_segment *segment) {
 }
 
 /* ---- Tables ---- */
-
-uint64_t kl_table_item(const kl_segment *segment, uint64_t table, uint32_t index, kl_error *error) {
-    const uint64_t *item =
-        kl_segment_read(segment, table + index * sizeof *item, sizeof *item, error);
-    return item ? *item : 0;
-}
 
 uint64_t kl_key_at(const kl_keys *keys, uint32_t index) {
     if (index >= keys->count || keys->error->status)

@@ -39,12 +39,28 @@ void kl_segment_unload(const kl_segment *segment);
 /* Always returns false. */
 bool kl_fail_damaged(kl_error *error, const char *path, const char *cause);
 
+/* kl_segment_read() at its full length. */
+const void *kl_segment_verify(const kl_segment *segment, uint64_t offset, uint64_t length,
+                              kl_error *error);
+
 /* NULL after a failure. Eight more bytes may be loaded, though not believed. */
-const void *kl_segment_read(const kl_segment *segment, uint64_t offset, uint64_t length,
-                            kl_error *error);
+KL_INLINE const void *kl_segment_read(const kl_segment *segment, uint64_t offset, uint64_t length,
+                                      kl_error *error) {
+    uint64_t page = offset / KL_PAGE_SIZE;
+    bool known =
+        page + 2 < segment->entry.size / KL_PAGE_SIZE && length <= KL_PAGE_SIZE &&
+        __atomic_load_n(&segment->verified[page], __ATOMIC_RELAXED) &
+            __atomic_load_n(&segment->verified[(offset + length) / KL_PAGE_SIZE], __ATOMIC_RELAXED);
+    return known ? segment->map + offset : kl_segment_verify(segment, offset, length, error);
+}
 
 /* An item of a table of 64-bit numbers; 0 after a failure. */
-uint64_t kl_table_item(const kl_segment *segment, uint64_t table, uint32_t index, kl_error *error);
+KL_INLINE uint64_t kl_table_item(const kl_segment *segment, uint64_t table, uint32_t index,
+                                 kl_error *error) {
+    const uint64_t *item =
+        kl_segment_read(segment, table + index * sizeof *item, sizeof *item, error);
+    return item ? *item : 0;
+}
 
 /* An ascending table of keys: the segment's from `start` on, unless `made` takes its place. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "index/store/words.h"
 
-/* For each document but the last: its occurrences, a zero byte, its number and their count. */
+/* For each document but the last: its occurrences, and then a closer. */
 struct kl_posting_list {
     uint8_t *bytes;
     uint32_t used, capacity;
@@ -13,10 +13,14 @@ struct kl_posting_list {
     uint32_t term;                   /* the list that takes this word's occurrences */
 };
 
+/* A closer is a zero byte and the document in three more, and then the count as a varint. */
+typedef uint32_t closer;
+
 enum {
-    LONGEST_STEP = 1 + 5 + 5 + KL_LONGEST_OCCURRENCE,
-    FIRST_CAPACITY = 32,
+    LONGEST_STEP = sizeof(closer) + KL_LONGEST_VARINT / 2 + KL_LONGEST_OCCURRENCE,
+    FIRST_CAPACITY = 64,
     MEMORY_OF_A_WORD = 200,
+    PIECE_SIZE = 2048, /* bytes of text whose words are looked up together */
     PREFETCH_DISTANCE = 6,
 };
 
@@ -31,7 +35,8 @@ static uint32_t add_word(kl_inverter *inverter, klynge_text word) {
     return id;
 }
 
-/* The term of a word that is seen for the first time; KL_NONE if it folds to nothing. */
+/* The list of a word that is seen for the first time; KL_NONE if it folds to nothing. An overlong
+ * word gets none of its own. */
 static uint32_t meet_word(kl_inverter *inverter, klynge_text written) {
     kl_word folded;
     kl_term_of(written, &folded);
@@ -44,20 +49,35 @@ static uint32_t meet_word(kl_inverter *inverter, klynge_text written) {
     uint32_t form = add_word(inverter, written);
     if (form != KL_NONE)
         inverter->lists.items[form].term = term;
-    return term;
+    return form;
+}
+
+/* Capacities are powers of two. A piece that was outgrown holds the address of the next such. */
+static uint8_t *take_piece(kl_inverter *inverter, uint32_t capacity) {
+    uint8_t **outgrown = &inverter->outgrown[__builtin_ctz(capacity)];
+    uint8_t *piece = *outgrown;
+    if (piece) {
+        memcpy(outgrown, piece, sizeof piece);
+        return piece;
+    }
+    inverter->memory += capacity;
+    return KL_NEW(&inverter->pool, uint8_t, capacity);
 }
 
 static bool grow_list(kl_inverter *inverter, kl_posting_list *list) {
-    size_t capacity = KL_MAX(FIRST_CAPACITY, 2 * (size_t)list->capacity);
-    uint8_t *bytes = KL_NEW(&inverter->pool, uint8_t, capacity);
+    uint32_t capacity = KL_MAX(FIRST_CAPACITY, 2 * list->capacity);
+    uint8_t *bytes = take_piece(inverter, capacity);
     inverter->failed |= !bytes;
     if (!bytes)
         return false;
-    if (list->used)
+    if (list->bytes) {
+        uint8_t **outgrown = &inverter->outgrown[__builtin_ctz(list->capacity)];
         memcpy(bytes, list->bytes, list->used);
+        memcpy(list->bytes, outgrown, sizeof *outgrown);
+        *outgrown = list->bytes;
+    }
     list->bytes = bytes;
-    list->capacity = (uint32_t)capacity;
-    inverter->memory += capacity;
+    list->capacity = capacity;
     return true;
 }
 
@@ -65,43 +85,69 @@ KL_INLINE void add_occurrence(kl_inverter *inverter, kl_posting_list *list, uint
                               kl_occurrence word, uint32_t term_length) {
     if (list->capacity - list->used < LONGEST_STEP && !grow_list(inverter, list))
         return;
+    /* Whether a document is new to a term is hard to guess, so there is no branch on it. */
+    uint32_t stays = -(uint32_t)((list->document == document) | !list->count);
     uint8_t *out = list->bytes + list->used;
-    if (list->document != document && list->count) {
-        *out = 0;
-        out = kl_put_varint(kl_put_varint(out + 1, list->document), list->count);
-        list->count = list->after = 0;
-    }
-    list->used = (uint32_t)(kl_put_occurrence(out, word, list->after, term_length) - list->bytes);
+    closer last = list->document << 8;
+    uint32_t count = list->count;
+    uint32_t after = list->after & stays;
     list->document = document;
-    list->count++;
+    list->count = (count & stays) + 1;
     list->after = word.start + 1;
+    memcpy(out, &last, sizeof last);
+    out += (uint32_t)(kl_put_padded_varint(out + sizeof last, count) - out) & ~stays;
+    out = kl_put_occurrence(out, word, after, term_length);
+    list->used = (uint32_t)(out - list->bytes);
 }
 
-KL_INLINE klynge_text text_of(const char *text, klynge_span span) {
-    return (klynge_text){text + span.start, span.end - span.start};
+KL_INLINE klynge_text written_at(const kl_inverter *inverter, klynge_span word) {
+    return (klynge_text){inverter->lowered.items + word.start, word.end - word.start};
 }
 
-KL_INLINE void invert_word(kl_inverter *inverter, uint32_t document, kl_occurrence word) {
-    klynge_text written = text_of(inverter->lowered.items, (klynge_span){word.start, word.end});
-    uint32_t form = kl_strings_find_padded(&inverter->words, written);
-    uint32_t term =
-        form == KL_NONE ? meet_word(inverter, written) : inverter->lists.items[form].term;
-    if (term == KL_NONE)
-        return;
-    size_t length = term == form ? written.length : kl_strings_get(&inverter->words, term).length;
-    add_occurrence(inverter, &inverter->lists.items[term], document, word, (uint32_t)length);
-}
-
-static uint32_t invert_paragraph(kl_inverter *inverter, uint32_t document, klynge_span paragraph) {
-    const char *text = inverter->lowered.items;
-    kl_find_words(&inverter->tokenizer, text, paragraph);
-    const klynge_span *words = inverter->tokenizer.words.items;
-    size_t count = inverter->tokenizer.words.count;
+/* Most of the time goes in waiting for memory: for a word's slot, its list, and the list's end. So
+ * all words take each of these steps together, and ask ahead for the next. */
+KL_VECTORISED static void find_forms(kl_inverter *inverter, const klynge_span *words,
+                                     size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (words[i].end - words[i].start <= KL_SHORT_STRING)
+            kl_strings_prefetch(&inverter->words, written_at(inverter, words[i]));
+    uint32_t *forms = inverter->forms.items;
     for (size_t i = 0; i < count; i++) {
-        uint32_t next = i + 1 < count ? words[i + 1].start : words[i].end;
-        invert_word(inverter, document, (kl_occurrence){words[i].start, words[i].end, next});
+        klynge_text written = written_at(inverter, words[i]);
+        uint32_t form = kl_strings_find_padded(&inverter->words, written);
+        forms[i] = form == KL_NONE ? meet_word(inverter, written) : form;
+        if (form != KL_NONE)
+            __builtin_prefetch(&inverter->lists.items[form]);
     }
-    return (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const kl_posting_list *list = forms[i] == KL_NONE ? NULL : &inverter->lists.items[forms[i]];
+        if (list && list->bytes)
+            __builtin_prefetch(list->bytes + list->used);
+    }
+}
+
+KL_VECTORISED static void invert_words(kl_inverter *inverter, uint32_t document,
+                                       const klynge_span *words, size_t count) {
+    const char *text = inverter->lowered.items;
+    const uint32_t *forms = inverter->forms.items;
+    find_forms(inverter, words, count);
+    uint32_t paragraph_end = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (words[i].start >= paragraph_end)
+            paragraph_end = (uint32_t)(strchrnul(text + words[i].start, '\n') - text);
+        if (forms[i] == KL_NONE)
+            continue;
+        kl_posting_list *list = &inverter->lists.items[forms[i]];
+        uint32_t length = words[i].end - words[i].start;
+        if (list->term != forms[i] || length > KL_LONGEST_WORD) {
+            length = (uint32_t)kl_strings_get(&inverter->words, list->term).length;
+            list = &inverter->lists.items[list->term];
+        }
+        uint32_t next =
+            i + 1 < count && words[i + 1].start < paragraph_end ? words[i + 1].start : words[i].end;
+        add_occurrence(inverter, list, document,
+                       (kl_occurrence){words[i].start, words[i].end, next}, length);
+    }
 }
 
 /* Most words are then their own terms, and need no second look-up. */
@@ -118,9 +164,16 @@ uint32_t kl_invert(kl_inverter *inverter, uint32_t document, klynge_text text) {
     char *lowered = inverter->lowered.items;
     lower_ascii(lowered, text.bytes, text.length);
     uint32_t words = 0;
-    for (klynge_span line = {0}; line.start < text.length; line.start = line.end + 1) {
-        line.end = (uint32_t)(strchrnul(lowered + line.start, '\n') - lowered);
-        words += invert_paragraph(inverter, document, line);
+    for (klynge_span piece = {0}; piece.start < text.length; piece.start = piece.end + 1) {
+        const char *least = lowered + KL_MIN(piece.start + PIECE_SIZE, text.length);
+        piece.end = (uint32_t)(strchrnul(least, '\n') - lowered);
+        kl_find_words(&inverter->tokenizer, lowered, piece);
+        size_t count = inverter->tokenizer.words.count;
+        if (KL_RESERVE(&inverter->forms, count))
+            invert_words(inverter, document, inverter->tokenizer.words.items, count);
+        else
+            inverter->failed = true;
+        words += (uint32_t)count;
     }
     inverter->failed |= inverter->tokenizer.failed;
     return words;
@@ -156,11 +209,19 @@ static void write_postings(const kl_posting_list *list, kl_draft *draft) {
     kl_bytes rest = {list->bytes, list->bytes + list->used, false};
     for (const uint8_t *zero; (zero = memchr(rest.at, 0, (size_t)(rest.end - rest.at)));) {
         kl_bytes occurrences = {rest.at, zero, false};
-        rest.at = zero + 1;
-        uint32_t document = (uint32_t)kl_take_varint(&rest);
-        kl_draft_add_posting(draft, document, (uint32_t)kl_take_varint(&rest), occurrences);
+        closer last = 0;
+        memcpy(&last, zero, sizeof last);
+        rest.at = zero + sizeof last;
+        kl_draft_add_posting(draft, last >> 8, (uint32_t)kl_take_varint(&rest), occurrences);
     }
     kl_draft_add_posting(draft, list->document, list->count, rest);
+}
+
+KL_INLINE void ask_ahead(const kl_inverter *inverter, uint32_t soon, uint32_t later) {
+    __builtin_prefetch(&inverter->lists.items[later]);
+    __builtin_prefetch(&inverter->words.ends.items[later]);
+    __builtin_prefetch(inverter->lists.items[soon].bytes);
+    __builtin_prefetch(kl_strings_get(&inverter->words, soon).bytes);
 }
 
 void kl_write_terms(const kl_inverter *inverter, kl_draft *draft) {
@@ -170,8 +231,9 @@ void kl_write_terms(const kl_inverter *inverter, kl_draft *draft) {
         kl_fail_memory(draft->sink.error);
     for (size_t i = 0; order && i < inverter->lists.count; i++) {
         const kl_posting_list *list = &inverter->lists.items[order[i]];
-        if (i + PREFETCH_DISTANCE < inverter->lists.count)
-            __builtin_prefetch(inverter->lists.items[order[i + PREFETCH_DISTANCE]].bytes);
+        if (i + 2 * (size_t)PREFETCH_DISTANCE < inverter->lists.count)
+            ask_ahead(inverter, order[i + PREFETCH_DISTANCE],
+                      order[i + 2 * (size_t)PREFETCH_DISTANCE]);
         if (list->used)
             write_postings(list, draft);
         kl_draft_end_term(draft, kl_strings_get(&inverter->words, order[i]));
@@ -182,6 +244,7 @@ void kl_write_terms(const kl_inverter *inverter, kl_draft *draft) {
 void kl_inverter_free(kl_inverter *inverter) {
     kl_strings_free(&inverter->words);
     free(inverter->lists.items);
+    free(inverter->forms.items);
     kl_arena_free(&inverter->pool);
     kl_buffer_free(&inverter->lowered);
     kl_tokenizer_free(&inverter->tokenizer);

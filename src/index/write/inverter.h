@@ -13,13 +13,15 @@ typedef struct {
     kl_strings words;                 /* terms, and written words that fold to another */
     KL_VECTOR(kl_posting_list) lists; /* one for each of `words` */
     kl_arena pool;
-    size_t memory; /* about as much as it holds, and will need for writing */
+    uint8_t *outgrown[32]; /* pieces of the pool to use again, by the log of their size */
+    size_t memory;         /* about as much as it holds, and will need for writing */
     kl_buffer lowered;
+    KL_VECTOR(uint32_t) forms; /* of the words at hand */
     kl_tokenizer tokenizer;
     bool failed; /* out of memory */
 } kl_inverter;
 
-/* Takes a record's text and returns how many words it has. Documents ascend. */
+/* Takes a record's text and returns how many words it has. Documents ascend, below 2^24. */
 uint32_t kl_invert(kl_inverter *inverter, uint32_t document, klynge_text text);
 
 /* Hands every term to the draft. */

@@ -38,15 +38,19 @@ static void tidy_character(tidier *self) {
         *self->out++ = self->in[start++];
 }
 
-/* How many of eight bytes are ASCII that stays as it is, given that the byte before is visible. */
-static size_t count_tidy(uint64_t bytes) {
+/* Marks those of eight bytes that may not stay as they are, given that the byte before is visible:
+ * all but printable ASCII, and a space before a blank. A ninth byte is read. */
+static uint64_t find_untidy(const uint8_t *at) {
     const uint64_t ones = 0x0101010101010101U;
     const uint64_t tops = 0x80 * ones;
+    uint64_t bytes = 0;
+    uint64_t following = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    memcpy(&following, at + 1, sizeof following);
     uint64_t low = bytes & ~tops;
     uint64_t odd = bytes | (low + ones) | ~(low + (0x80 - ' ') * ones);
-    uint64_t blank = ~(low + (0x7F - ' ') * ones);
-    uint64_t stops = (odd | (blank & (blank >> 8 | tops << 56))) & tops;
-    return stops ? (size_t)__builtin_ctzll(stops) / 8 : sizeof bytes;
+    uint64_t visible = (low + (0x7F - ' ') * ones) | ((following & ~tops) + (0x7F - ' ') * ones);
+    return (odd | ~visible) & tops;
 }
 
 static void tidy_up_to(tidier *self, size_t end) {
@@ -56,16 +60,17 @@ static void tidy_up_to(tidier *self, size_t end) {
             continue;
         const uint8_t *in = self->in + self->at;
         uint8_t *out = self->out;
-        uint64_t bytes = 0;
-        for (size_t count = 1; count && in + sizeof bytes <= self->in + end; in += count) {
-            memcpy(&bytes, in, sizeof bytes);
-            memcpy(out, &bytes, sizeof bytes);
-            count = count_tidy(bytes);
-            out += count;
+        uint64_t untidy = 0;
+        for (const uint8_t *limit = self->in + end; limit - in > 8; in += 8, out += 8) {
+            memcpy(out, in, 8);
+            untidy = find_untidy(in);
+            if (untidy)
+                break;
         }
+        size_t more = untidy ? (size_t)__builtin_ctzll(untidy) / 8 : 0;
         self->line_feeds = 0;
-        self->at = (size_t)(in - self->in);
-        self->out = out;
+        self->at = (size_t)(in - self->in) + more;
+        self->out = out + more;
     }
 }
 

@@ -6,7 +6,8 @@
 #include "cluster/context.h"
 #include "index/write/merge.h"
 
-enum { MOST_MEMORY = 384 << 20 };
+enum { MOST_MEMORY = 384 << 20, MEMORY_OF_A_DOCUMENT = 100 };
+_Static_assert(MOST_MEMORY / MEMORY_OF_A_DOCUMENT < 1 << 24, "more than the inverter takes");
 
 static klynge_status report(klynge_writer *writer) {
     kl_error_clear(&writer->context->error);
@@ -91,7 +92,6 @@ static bool finish_segment(klynge_writer *writer) {
 }
 
 static void add_record(klynge_writer *writer, klynge_text id) {
-    enum { MEMORY_OF_A_DOCUMENT = 100 };
     kl_draft *draft = &writer->draft;
     const kl_new_record *record = &writer->record;
     if (!draft->entry.documents &&
