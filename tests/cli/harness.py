@@ -85,3 +85,19 @@ class CommandTest(unittest.TestCase):
         out, errors = self.klynge(*arguments, stdin=stdin, status=status)
         self.assertEqual(out, "")
         self.assertIn(message, errors)
+
+
+class SearchTest(CommandTest):
+    """With an index in the folder "index"."""
+
+    def index(self, *arguments, stdin=""):
+        return self.klynge("index", "index", *arguments, stdin=stdin)[1]
+
+    def search(self, *arguments):
+        return json.loads(self.klynge("search", "index", "--format=json", *arguments)[0])
+
+    def ids(self, *arguments):
+        return sorted(hit["id"] for hit in self.search("--no-cluster", *arguments)["hits"])
+
+    def terms(self, *arguments):
+        return json.loads(self.klynge("terms", "index", "--format=json", *arguments)[0])
