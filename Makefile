@@ -16,7 +16,7 @@ LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 m
                  $(if $(shell command -v npm),,npm)
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
 BENCH_PACKAGES = python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
-                 python3-matplotlib python3.11-doc postgresql-doc-15
+                 python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian
 
 BUILD       = build
 CMAKE_FLAGS =

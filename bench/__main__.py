@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import extraction, growth, page, quality, server, speed, thesis
+from bench import extraction, growth, page, quality, search, server, speed, thesis
 from bench.data import Data
 from bench.programs import Klynge
 
@@ -15,7 +15,7 @@ PARTS = {
         growth.growth, growth.repeats,
         quality.results, quality.collections, quality.compare, quality.assign, quality.steps,
         page.page, server.server, server.mixed,
-        extraction.extraction, thesis.thesis,
+        extraction.extraction, search.search, search.crawl, thesis.thesis,
     )
 }
 

@@ -26,7 +26,6 @@ typedef struct {
     const char *summary;
     const kl_option *options;  /* ends with a zeroed one; --help and --output are added */
     bool reads_documents;      /* then it takes the reader's options, and parameters */
-    bool keeps_whole_pages;    /* and so has no --text */
     bool sources_are_optional; /* then standard input is not put in their place */
     bool takes_parameters;     /* without reading documents */
     size_t leading_arguments;  /* before the sources */

@@ -84,7 +84,6 @@ const kl_command kl_index_command = {
     .summary = "Makes or updates a search index.",
     .options = index_options,
     .reads_documents = true,
-    .keeps_whole_pages = true,
     .sources_are_optional = true,
     .parameters = "language|threads",
     .prints_nothing = true,

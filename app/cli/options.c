@@ -18,7 +18,6 @@ static const kl_option steering_options[] = {
     {0},
 };
 
-/* The first is not for a command that keeps whole pages. */
 static const kl_option reader_options[] = {
     {"text", "main|paragraphs|full", "which text of a web page is read (default main)"},
     {"fields", "A,B", "the text fields; by default they are found from the data"},
@@ -67,7 +66,7 @@ bool kl_list_options(const kl_command *command, kl_option_list *list) {
     if ((command->reads_documents || command->takes_parameters) &&
         !add_parameter_options(list, command->parameters))
         return false;
-    if (command->reads_documents && !add_options(list, reader_options + command->keeps_whole_pages))
+    if (command->reads_documents && !add_options(list, reader_options))
         return false;
     return add_options(list, command->options) &&
            (command->prints_nothing ? KL_PUSH(list, common_options[0])

@@ -1,6 +1,5 @@
 """klynge index and klynge terms."""
 
-import json
 import math
 import os
 import resource
@@ -178,8 +177,8 @@ class Terms(SearchTest):
     def test_a_stop_list_keeps_words_out_of_labels_but_not_out_of_queries(self):
         self.klynge("terms", "index", "--stop-list", "--share=0.5", "--output=stop.txt")
         self.assertEqual((self.folder / "stop.txt").read_text(), "bugle\ndigest\n")
-        arguments = ("bugle OR home", "--algorithm=stc")
-        self.assertIn("digest", json.dumps(list(labels(self.search(*arguments)))))
-        answer = self.search(*arguments, "--stop-words=stop.txt")
+        self.assertIn("bicycle chain", labels(self.search("bugle OR home")))
+        self.klynge("terms", "index", "--stop-list", "--top=3", "--output=stop.txt")
+        answer = self.search("bugle OR home", "--stop-words=stop.txt")
         self.assertEqual(answer["total"], 9)
-        self.assertEqual(labels(answer), {"solar panel", "sourdough bread", "bicycle chain"})
+        self.assertEqual(labels(answer), {"solar panel", "sourdough bread", "chain"})

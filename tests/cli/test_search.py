@@ -126,8 +126,9 @@ class Pages(SearchTest):
     def write_site(self):
         for number, text in enumerate(TEXTS):
             menu = ("garden shop", "music club", "chess news")[number % 3]
-            self.write(f"site/{number}.html", f"<nav><a href=/>{menu}</a></nav><main><p>{PROSE}"
-                                              f"Page {number}.<p>{text}.</main>")
+            prose = PROSE if number in (0, 4) else ""
+            self.write(f"site/{number}.html", f"<title>Notes</title><nav><a href=/>{menu}</a></nav>"
+                                              f"<main><p>{prose}<p>{text}.</main>")
 
     def test_the_main_text_is_searched_and_all_text_is_kept(self):
         self.write_site()
@@ -135,15 +136,16 @@ class Pages(SearchTest):
         self.assertEqual(self.ids("chess"), [])
 
         def found(text):
-            return " ".join(labels(self.search("people", "--algorithm=stc", "--text", text)))
+            return " ".join(labels(self.search("notes", "--algorithm=stc", "--text", text)))
 
         self.assertIn("solar panel", found("main"))
         self.assertNotIn("chess", found("main"))
         self.assertIn("chess news", found("full"))
         self.assertNotIn("solar", found("paragraphs"))
+        self.assertIn("town", found("paragraphs"))
 
     def test_other_text_can_be_searched(self):
         self.write_site()
-        for text, counts in (("full", [3, 3, 9]), ("paragraphs", [0, 0, 9]), ("main", [0, 3, 9])):
+        for text, counts in (("full", [3, 3, 2]), ("paragraphs", [0, 0, 2]), ("main", [0, 3, 2])):
             self.index("site", "--text", text)
             self.assertEqual([len(self.ids(word)) for word in ("chess", "solar", "town")], counts)
