@@ -165,7 +165,7 @@ def crawl(klynge: Klynge, data: Data) -> None:
     source, index = data.scratch / "crawl.warc", data.scratch / "crawl"
     write_crawl(source, pages)
     with table("step", "time", "peak memory", "target", "index"):
-        for step, argument in ((f"index {size_of(source)}", source), ("merge into one", "--merge")):
+        for step, argument in ((f"index {size_of(source)}", f"{source}"), ("merge", "--merge")):
             with row(step) as cells:
                 start = time.perf_counter()
                 mb = peak_mb([klynge.path, "index", index, argument])

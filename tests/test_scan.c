@@ -218,13 +218,14 @@ static size_t check_query(const scratch *place, klynge_index *index) {
         fail_msg("%s: %zu hits, not %zu", asked.text.items, hits->total, total);
     assert_int_equal(hits->count, KL_MIN(total, options.top));
     double last = INFINITY;
-    for (const klynge_hit *hit = hits->hits; hit < hits->hits + hits->count; last = hit++->score) {
+    for (const klynge_hit *hit = hits->hits; hit < hits->hits + hits->count; hit++) {
         char id[16] = "";
         long d = strtol(memcpy(id, hit->id.bytes, hit->id.length), NULL, 10);
         assert_true(unlisted[d] && hit->score <= last);
         if (fabs(hit->score - scores[d]) > tolerance)
             fail_msg("%s: %ld scores %g, not %g", asked.text.items, d, hit->score, scores[d]);
         unlisted[d] = false;
+        last = hit->score;
     }
     for (int d = 0; d < DOCUMENTS; d++)
         assert_true(!unlisted[d] || scores[d] <= last + tolerance);

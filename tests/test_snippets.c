@@ -1,4 +1,4 @@
-/* Snippets, and the tidy text that they are cut from. */
+/* Snippets, and the tidy text and the words that they are made from. */
 #include <unicode/utf8.h>
 
 #include "index/write/record.h"
@@ -171,6 +171,35 @@ static void tidying_agrees_with_a_plain_version(void **state) {
     kl_buffer_free(&record.bytes);
 }
 
+/* A word at a time is too short for the vector path, so it is the plain version. */
+static void words_are_the_same_in_any_surroundings(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"a", "C", "word", "42", "+",  "++",
+                                         "#", "'", "’",    "é",  ".",  "-",
+                                         " ", " ", " ",    " ",  "\n", "and some more"};
+    kl_tokenizer whole = {0};
+    kl_tokenizer part = {0};
+    for (uint64_t round = 0, seed = 0; round < 300; round++) {
+        kl_buffer text = {0};
+        while (text.count < 600)
+            kl_put_string(&text, pieces[kl_random(&seed, KL_COUNT(pieces))]);
+        uint32_t length = (uint32_t)text.count;
+        kl_put(&text, (char[KL_STRING_PADDING]){0}, KL_STRING_PADDING);
+        kl_find_words(&whole, text.items, (klynge_span){0, length});
+        size_t count = 0;
+        for (klynge_span span = {0}; span.start < length; span.start = span.end + 1) {
+            span.end = span.start + (uint32_t)strcspn(text.items + span.start, " ");
+            kl_find_words(&part, text.items, span);
+            for (size_t i = 0; i < part.words.count; i++)
+                assert_memory_equal(&part.words.items[i], &whole.words.items[count++], sizeof span);
+        }
+        assert_int_equal(count, whole.words.count);
+        kl_buffer_free(&text);
+    }
+    kl_tokenizer_free(&whole);
+    kl_tokenizer_free(&part);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_snippet_starts_on_a_sentence),
@@ -180,6 +209,7 @@ int main(void) {
         SCRATCH_TEST(far_words_make_two_parts),
         SCRATCH_TEST(only_what_was_asked_for_is_highlighted),
         SCRATCH_TEST(no_window_holds_more_words),
+        cmocka_unit_test(words_are_the_same_in_any_surroundings),
         cmocka_unit_test(tidying_agrees_with_a_plain_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

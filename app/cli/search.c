@@ -12,21 +12,26 @@ typedef struct {
     kl_buffer out;
 } job;
 
-static bool gather_settings(job *self, kl_error *error) {
-    const kl_setting_list *lists[] = {&self->call->parameters, &self->call->options};
-    for (size_t list = 0; list < KL_COUNT(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            const kl_setting *setting = &lists[list]->items[i];
-            klynge_text name = kl_text_of(setting->name);
-            klynge_text value =
-                kl_text_of(kl_name_among(name, "no-cluster") ? "true" : setting->value);
-            if ((!list || kl_name_among(name, KL_SEARCH_SETTINGS)) &&
-                !kl_add_setting(&self->settings, name, value, setting->place, error))
-                return false;
-        }
+/* With `own`, only the settings that belong to the search. */
+static bool copy_settings(job *self, const kl_setting_list *from, bool own, kl_error *error) {
+    for (size_t i = 0; i < from->count; i++) {
+        const kl_setting *setting = &from->items[i];
+        klynge_text name = kl_text_of(setting->name);
+        klynge_text value = kl_text_of(kl_name_among(name, "no-cluster") ? "true" : setting->value);
+        if ((!own || kl_name_among(name, KL_SEARCH_SETTINGS)) &&
+            !kl_add_setting(&self->settings, name, value, setting->place, error))
+            return false;
     }
-    return kl_apply_search_settings(&self->settings, &KL_SEARCH_REQUEST_DEFAULTS,
-                                    self->call->context, error);
+    return true;
+}
+
+/* Applies them once, so that wrong usage shows before the index is opened. */
+static bool gather_settings(job *self, kl_error *error) {
+    const kl_call *call = self->call;
+    return copy_settings(self, &call->parameters, false, error) &&
+           copy_settings(self, &call->options, true, error) &&
+           kl_apply_search_settings(&self->settings, &KL_SEARCH_REQUEST_DEFAULTS, call->context,
+                                    error);
 }
 
 static bool save_model(const kl_call *call, const klynge_result *result, kl_error *error) {
@@ -61,8 +66,9 @@ static bool answer(job *self, const char *query, const kl_setting_list *own, kl_
 /* The shell may have cut the query into words. */
 static bool answer_arguments(job *self, kl_error *error) {
     kl_buffer query = {0};
-    for (size_t i = 1; i < self->call->argument_count; i++)
-        kl_put_format(&query, "%s%s", i > 1 ? " " : "", self->call->arguments[i]);
+    kl_put_string(&query, self->call->arguments[1]);
+    for (size_t i = 2; i < self->call->argument_count; i++)
+        kl_put_format(&query, " %s", self->call->arguments[i]);
     bool answered = query.failed ? kl_fail_memory(error)
                                  : answer(self, query.items, &(kl_setting_list){0}, error);
     kl_buffer_free(&query);

@@ -133,7 +133,8 @@ class StoredFormat(SearchTest):
 
     def check_contents(self):
         self.assertEqual(self.search("row", "--no-cluster")["total"], 149)
-        self.assertEqual(self.ids('"row 7" OR "row 8" OR "row 150"'), ["rows.txt:150", "rows.txt:8"])
+        self.assertEqual(self.ids('"row 7" OR "row 8" OR "row 150"'),
+                         ["rows.txt:150", "rows.txt:8"])
         self.assertEqual(self.ids("电池"), ["http://a.example/"])
         self.assertEqual(self.ids("menu"), [])
         hit = self.search('otters "STRASSE crème"', "--snippet-length", "40")["hits"][0]
@@ -150,10 +151,10 @@ class StoredFormat(SearchTest):
     def test_its_table_of_stems_is_still_true(self):
         """If this fails, the stemming has changed: raise KL_STEM_RULES."""
         words = "".join(f'{term["word"]}\n' for term in self.terms()["terms"])
-        stored, _ = self.klynge("search", "index", "--batch", "--no-cluster", "--top=1", stdin=words)
+        arguments = ("search", "index", "--batch", "--no-cluster", "--top=1")
+        stored = self.klynge(*arguments, stdin=words)
         self.index("--merge")
-        fresh, _ = self.klynge("search", "index", "--batch", "--no-cluster", "--top=1", stdin=words)
-        self.assertEqual(stored, fresh)
+        self.assertEqual(self.klynge(*arguments, stdin=words), stored)
 
 
 class Terms(SearchTest):

@@ -125,7 +125,7 @@ class Pages(SearchTest):
 
     def write_site(self):
         for number, text in enumerate(TEXTS):
-            menu = ("garden shop", "music club", "chess news")[number % 3]
+            menu = ("garden shop", "music club", "chess news")[number // 3]
             prose = PROSE if number in (0, 4) else ""
             self.write(f"site/{number}.html", f"<title>Notes</title><nav><a href=/>{menu}</a></nav>"
                                               f"<main><p>{prose}<p>{text}.</main>")

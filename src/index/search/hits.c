@@ -90,7 +90,7 @@ static bool present(kl_search *search, const kl_ranking *ranking, uint32_t snipp
     for (uint32_t i = 0; i < count && !out->arena.failed && kl_search_ok(search); i++) {
         const kl_segment *segment = kl_segment_of(search->commit, ranking->documents[i]);
         out->documents[ranking->ranks[i]] = ranking->documents[i];
-        if (segment != self.segment)
+        if (!i || segment != self.segment)
             enter_segment(&self, segment);
         present_hit(&self, ranking->ranks[i], ranking->scores[i]);
     }

@@ -195,7 +195,7 @@ static window weigh(const source *self, const kl_match *first, uint64_t terms, u
     int points = starts_sentence(self, span.start) ? SENTENCE_POINTS : 0;
     if (self->link_count) {
         uint64_t linked = count_link_bytes(self, span.start, span.end);
-        points -= (int)(linked * LINK_POINTS / (span.end - span.start));
+        points -= (int)(linked * LINK_POINTS / KL_MAX(span.end - span.start, 1));
         points -= count_link_bytes(self, first->start, first->end) ? LINKED_TERM_POINTS : 0;
     }
     return (window){span, terms, __builtin_popcountll(terms), points};

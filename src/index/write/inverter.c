@@ -73,7 +73,7 @@ static bool grow_list(kl_inverter *inverter, kl_posting_list *list) {
     if (list->bytes) {
         uint8_t **outgrown = &inverter->outgrown[__builtin_ctz(list->capacity)];
         memcpy(bytes, list->bytes, list->used);
-        memcpy(list->bytes, outgrown, sizeof *outgrown);
+        memcpy((void *)list->bytes, outgrown, sizeof *outgrown);
         *outgrown = list->bytes;
     }
     list->bytes = bytes;
