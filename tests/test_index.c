@@ -102,6 +102,18 @@ static void a_query_has_limits(void **state) {
     expect_for_repeated(state, " ", 1 << 16, "the query is longer than 64 KiB");
 }
 
+static bool refuse(void *user, const char *stage, double done) {
+    (void)user, (void)stage, (void)done;
+    return false;
+}
+
+static void a_search_can_be_cancelled(void **state) {
+    const scratch *place = *state;
+    put_examples(place);
+    klynge_on_progress(place->context, refuse, NULL);
+    assert_string_equal(ids_found(place, "path"), "the search was cancelled");
+}
+
 static void ids_replace_repeat_and_delete(void **state) {
     const scratch *place = *state;
     klynge_writer *writer = open_writer(place);
@@ -225,6 +237,7 @@ int main(void) {
         SCRATCH_TEST(whatever_is_typed_is_a_query),
         SCRATCH_TEST(random_typing_gets_hits_or_a_message),
         SCRATCH_TEST(a_query_has_limits),
+        SCRATCH_TEST(a_search_can_be_cancelled),
         SCRATCH_TEST(ids_replace_repeat_and_delete),
         SCRATCH_TEST(a_second_writer_is_refused),
         SCRATCH_TEST(a_file_is_put_and_its_hits_are_clustered),

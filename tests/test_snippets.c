@@ -98,6 +98,8 @@ static void link_text_is_avoided(void **state) {
 static void far_words_make_two_parts(void **state) {
     expect(state, "", "The river is cold. " FILLER FILLER "An otter likes it. " FILLER,
            "otter river", 40, "The [river] is cold. … An [otter] likes it.");
+    expect(state, "", "Otter pups all love the river. " FILLER FILLER "No fish", "otter river fish",
+           45, "[Otter] pups all love the [river]. … No [fish]");
 }
 
 static void only_what_was_asked_for_is_highlighted(void **state) {

@@ -107,7 +107,9 @@ static bool begin_search(kl_search *search, klynge_context *context, kl_snapshot
                                     .stemming = text->stemming,
                                     .wordnet = context->lexicon.wordnet},
                           .arena = &context->scratch,
-                          .error = &context->error};
+                          .error = &context->error,
+                          .progress = context->progress,
+                          .user = context->user};
     return loaded;
 }
 

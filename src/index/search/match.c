@@ -121,6 +121,8 @@ static void mark_phrase(kl_search *search, uint32_t term, kl_postings *postings,
     const kl_segment *segment = postings->segment;
     for (uint32_t document = 0; (document = next_shared(postings, count, document)) != KL_NONE;
          document++) {
+        if (kl_bitset_has(segment->deleted, document))
+            continue;
         if (count > 1)
             follow_phrase(search, term, postings, count);
         kl_phrase_count found = {segment->base + document,
@@ -150,8 +152,13 @@ KL_VECTORISED static uint32_t drop_deleted(const kl_segment *segment, uint64_t *
 
 static void match_term(kl_search *search, uint32_t term, uint64_t *set) {
     kl_found_term *found = &search->terms[term];
+    bool is_known = search->query.terms[term].is_phrase && found->is_matched;
+    for (size_t i = 0; i < found->phrase_counts.count; i++)
+        kl_bitset_add(set, found->phrase_counts.items[i].document);
+    if (is_known || !kl_search_step(search, "searching", term))
+        return;
+    found->is_matched = true;
     found->documents = 0;
-    found->phrase_counts.count = 0;
     for (size_t s = 0; s < search->commit->segments.count; s++) {
         const kl_segment *segment = &search->commit->segments.items[s];
         uint64_t *part = set + segment->base / 64;

@@ -67,8 +67,9 @@ static void count_term(const scorer *self, uint32_t term) {
     }
 }
 
-static bool scores_at_all(const kl_search *search, uint32_t term) {
-    return search->query.terms[term].wanted && search->terms[term].documents;
+static bool is_to_be_scored(kl_search *search, uint32_t term) {
+    return search->query.terms[term].wanted && search->terms[term].documents &&
+           kl_search_step(search, "ranking", term);
 }
 
 /* ---- BM25 ---- */
@@ -103,7 +104,7 @@ static void score_by_bm25(const scorer *self) {
     kl_search *search = self->search;
     const float *halfway = find_halfway_counts(self);
     for (uint32_t term = 0; halfway && term < search->query.term_count; term++) {
-        if (!scores_at_all(search, term))
+        if (!is_to_be_scored(search, term))
             continue;
         double documents = search->terms[term].documents;
         double idf = log(1 + (search->commit->live - documents + 0.5) / (documents + 0.5));
@@ -119,7 +120,7 @@ static void score_by_cosine(const scorer *self) {
     const float *norms = kl_document_norms(search);
     double query_square = 0;
     for (uint32_t term = 0; norms && term < search->query.term_count; term++) {
-        if (!scores_at_all(search, term))
+        if (!is_to_be_scored(search, term))
             continue;
         double idf = kl_smart_idf(search->commit->live, search->terms[term].documents);
         query_square += idf * idf;

@@ -20,7 +20,8 @@ typedef struct {
     KL_VECTOR(kl_term_entry) entries;
     uint32_t *starts; /* in `entries`, for each segment and the end */
 
-    uint32_t documents; /* that hold it; known once it is matched */
+    bool is_matched;    /* and then the rest is known */
+    uint32_t documents; /* that hold it */
     KL_VECTOR(kl_phrase_count) phrase_counts;
 } kl_found_term;
 
@@ -48,10 +49,20 @@ typedef struct {
     uint8_t sieve[KL_SIEVE_SIZE], stamp; /* see continue_phrases() */
     kl_arena *arena;
     kl_error *error;
+    klynge_progress progress;
+    void *user;
 } kl_search;
 
 static inline bool kl_search_ok(kl_search *search) {
     return !search->error->status && (!search->arena->failed || kl_fail_memory(search->error));
+}
+
+/* Before the work on a term. False if the search has failed or is cancelled. */
+static inline bool kl_search_step(kl_search *search, const char *stage, uint32_t term) {
+    if (search->progress &&
+        !search->progress(search->user, stage, (double)term / search->query.term_count))
+        kl_fail(search->error, KLYNGE_CANCELLED, "the search was cancelled");
+    return kl_search_ok(search);
 }
 
 /* ---- forms.c ---- */

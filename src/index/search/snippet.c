@@ -253,13 +253,14 @@ static window best_window(const source *self, uint64_t wanted, uint32_t length) 
     return best;
 }
 
-/* True if two windows of half the length hold more terms than `whole`. */
+/* True if two windows hold more terms than `whole`. The fuller has up to `quarters` of the length.
+ */
 static bool split(const source *self, window whole, uint64_t present, uint32_t length,
-                  kl_snippet *snippet) {
+                  uint32_t quarters, kl_snippet *snippet) {
     if (whole.terms == present || length <= ELLIPSIS_LENGTH)
         return false;
     length -= ELLIPSIS_LENGTH;
-    window one = best_window(self, present, length / 2);
+    window one = best_window(self, present, (uint32_t)((uint64_t)length * quarters / 4));
     uint32_t left =
         length - KL_MIN(length, count_characters(self->text, one.span.start, one.span.end));
     window other = best_window(self, present & ~one.terms, left);
@@ -297,7 +298,8 @@ kl_snippet kl_choose_snippet(const kl_stored_document *document, kl_matches *mat
                    document->link_count, matches->items, matches->count};
     window whole = best_window(&self, present, length);
     kl_snippet snippet;
-    if (split(&self, whole, present, length, &snippet))
+    if (split(&self, whole, present, length, 2, &snippet) ||
+        split(&self, whole, present, length, 3, &snippet))
         return snippet;
     if (!whole.terms) {
         uint32_t start = matches->count ? matches->items[0].start : body.start;
