@@ -1,9 +1,12 @@
 /* klynge search */
 #include <json-c/json.h>
+#include <malloc.h>
 
 #include "answering.h"
 #include "index/request.h"
 #include "input/stream.h"
+
+enum { KEPT_MEMORY = 32 << 20 };
 
 typedef struct {
     const kl_call *call;
@@ -98,6 +101,9 @@ static bool answer_line(job *self, klynge_text line, kl_place place, kl_error *e
 }
 
 static bool answer_batch(job *self, const char *path, kl_error *error) {
+    /* Otherwise each answer's memory goes back to the system, and the next one waits for pages. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY);
     kl_stream stream;
     bool going = kl_stream_open(&stream, path, NULL, error);
     stream.interactive = true;

@@ -56,7 +56,7 @@ static void present_hit(const presenter *self, uint32_t rank, float score) {
                           search->error))
         return;
     klynge_hit *hit = &out->hits[rank];
-    *hit = (klynge_hit){stored.id, stored.url, stored.title, kl_text_of(""), .score = score};
+    *hit = (klynge_hit){stored.id, stored.url, stored.title, kl_text_of(""), NULL, 0, score};
     if (!self->snippet_length)
         return;
     find_matches(self, document);

@@ -97,6 +97,8 @@ static bool open_once(kl_commit *commit, const char *folder, kl_error *error) {
     struct stat status;
     if (commit->file < 0 || fstat(commit->file, &status))
         return fail_opening(folder, path, error);
+    commit->device = status.st_dev;
+    commit->inode = status.st_ino;
     size_t size = (size_t)status.st_size;
     if (size < sizeof commit->head + sizeof(uint64_t))
         return kl_fail_damaged(error, path, "the file is cut short");
@@ -111,7 +113,7 @@ static bool open_once(kl_commit *commit, const char *folder, kl_error *error) {
 bool kl_commit_open(kl_commit *commit, const char *folder, kl_error *error) {
     /* A writer may commit and remove a segment between our reading its name and opening it. */
     for (kl_error attempt = {0}; !open_once(commit, folder, &attempt); kl_error_clear(&attempt)) {
-        if (commit->file < 0 || kl_commit_is_newest(commit, folder))
+        if (!commit->inode || kl_commit_is_newest(commit, folder))
             return kl_fail(error, attempt.status, "%s", attempt.message);
         kl_commit_close(commit);
     }
@@ -130,10 +132,9 @@ void kl_commit_close(kl_commit *commit) {
 bool kl_commit_is_newest(const kl_commit *commit, const char *folder) {
     char path[LONGEST_PATH];
     name_commit(path, folder);
-    struct stat held;
     struct stat newest;
-    return !fstat(commit->file, &held) && !stat(path, &newest) && held.st_ino == newest.st_ino &&
-           held.st_dev == newest.st_dev;
+    return !stat(path, &newest) && commit->inode == newest.st_ino &&
+           commit->device == newest.st_dev;
 }
 
 int kl_commit_language(const kl_commit *commit) {

@@ -10,6 +10,7 @@ typedef struct {
     kl_commit_head head;
     KL_VECTOR(kl_segment) segments;
     int file; /* held open, so that no later commit can get its inode; -1 for none */
+    uint64_t device, inode;
 
     /* As it was read: */
     uint32_t live;  /* documents */
