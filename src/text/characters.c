@@ -14,9 +14,12 @@ static bool is_unspaced(UChar32 code) {
 
 character kl_read_unicode(cursor at) {
     enum { ZERO_WIDTH_SPACE = 0x200B, TRUE_HYPHEN = 0x2010, FIXED_HYPHEN = 0x2011, CURLY = 0x2019 };
+    enum { HAN = 0x4E00, HAN_END = 0x9FFF };
     int length = 0;
     UChar32 code = 0;
     U8_NEXT(at, length, U8_MAX_LENGTH, code);
+    if (code >= HAN && code <= HAN_END)
+        return (character){UNSPACED, length};
     uint32_t category = code < 0 ? 0 : U_GET_GC_MASK(code);
     if (category & (U_GC_L_MASK | U_GC_MN_MASK | U_GC_MC_MASK | U_GC_ND_MASK | U_GC_NL_MASK)) {
         if (category & U_GC_MN_MASK && u_hasBinaryProperty(code, UCHAR_VARIATION_SELECTOR))
