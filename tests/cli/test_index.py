@@ -34,6 +34,15 @@ class Updates(SearchTest):
                    self.write("c.txt", "elm\noak\n"))
         self.assertEqual(self.ids("oak"), ["7", "c.txt:2", "http://a.example/"])
 
+    def test_each_source_keeps_its_own_title_and_address(self):
+        nested = {"entry": {"title": "Oak", "url": "http://a.example/"}, "text": "an oak"}
+        plain = {"title": "Elm", "link": "http://b.example/", "text": "an elm"}
+        self.index(self.write("a.jsonl", json_lines([nested, plain])),
+                   self.write("b.html", "<title>Ash</title><p>an ash"))
+        self.assertEqual({(hit["id"], hit["title"]) for hit in self.search("an")["hits"]},
+                         {("http://a.example/", "Oak"), ("http://b.example/", "Elm"),
+                          ("b.html", "Ash")})
+
     def test_an_id_that_comes_twice_is_reported_and_both_are_kept(self):
         twice = json_lines([{"id": "x", "text": "oak shelf"}, {"id": "x", "text": "oak door"}])
         for _ in range(2):

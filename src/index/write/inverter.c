@@ -54,8 +54,8 @@ static uint32_t meet_word(kl_inverter *inverter, klynge_text written) {
 
 /* Capacities are powers of two. A piece that was outgrown holds the address of the next such. */
 static uint8_t *take_piece(kl_inverter *inverter, uint32_t capacity) {
-    uint8_t **outgrown = &inverter->outgrown[__builtin_ctz(capacity)];
-    uint8_t *piece = *outgrown;
+    void **outgrown = &inverter->outgrown[__builtin_ctz(capacity)];
+    void *piece = *outgrown;
     if (piece) {
         memcpy(outgrown, piece, sizeof piece);
         return piece;
@@ -71,9 +71,9 @@ static bool grow_list(kl_inverter *inverter, kl_posting_list *list) {
     if (!bytes)
         return false;
     if (list->bytes) {
-        uint8_t **outgrown = &inverter->outgrown[__builtin_ctz(list->capacity)];
+        void **outgrown = &inverter->outgrown[__builtin_ctz(list->capacity)];
         memcpy(bytes, list->bytes, list->used);
-        memcpy((void *)list->bytes, outgrown, sizeof *outgrown);
+        memcpy(list->bytes, outgrown, sizeof *outgrown);
         *outgrown = list->bytes;
     }
     list->bytes = bytes;

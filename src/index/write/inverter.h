@@ -13,8 +13,8 @@ typedef struct {
     kl_strings words;                 /* terms, and written words that fold to another */
     KL_VECTOR(kl_posting_list) lists; /* one for each of `words` */
     kl_arena pool;
-    uint8_t *outgrown[32]; /* pieces of the pool to use again, by the log of their size */
-    size_t memory;         /* about as much as it holds, and will need for writing */
+    void *outgrown[32]; /* pieces of the pool to use again, by the log of their size */
+    size_t memory;      /* about as much as it holds, and will need for writing */
     kl_buffer lowered;
     KL_VECTOR(uint32_t) forms; /* of the words at hand */
     kl_tokenizer tokenizer;

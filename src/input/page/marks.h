@@ -9,7 +9,7 @@
 #include "base/buffer.h"
 #include "base/common.h"
 
-/* Indexes store these bits. Only KL_MARK_LINK changes within a block. */
+/* Only KL_MARK_LINK changes within a block. */
 enum { KL_MARK_MAIN = 1, KL_MARK_HEADING = 2, KL_MARK_LINK = 4, KL_MARK_BITS = 3 };
 
 /* The bytes from the end of the run before up to `end`. */
