@@ -46,7 +46,8 @@ static kl_kind kind_by_shape(klynge_text word) {
     }
     if (!letters)
         return KL_NUMBER;
-    return characters > 1 ? KL_WORD : word.length == 1 ? KL_WEAK : KL_CHARACTER;
+    enum { LONGEST_LETTER = 2 }; /* bytes in the alphabets; a wider character may be a whole word */
+    return characters > 1 ? KL_WORD : word.length <= LONGEST_LETTER ? KL_WEAK : KL_CHARACTER;
 }
 
 static kl_kind kind_of(const kl_stem_rules *rules, klynge_text written, klynge_text folded) {
