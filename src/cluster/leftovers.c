@@ -31,7 +31,7 @@ bool kl_group_copies(const kl_job *job, const kl_level *top) {
     for (uint32_t i = 0; i < root->child_count; i++)
         groups[i] = root->children[i];
     root->children = groups;
-    uint32_t fewest = 2 + corpus->rows.count / DOCUMENTS_FOR_ONE_MORE_COPY;
+    uint32_t fewest = 2 + (job->wanted ? 0 : corpus->rows.count / DOCUMENTS_FOR_ONE_MORE_COPY);
     for (uint32_t i = 0;
          i < left.size && copies[order[i]] >= (float)fewest && root->child_count < most; i++) {
         kl_group group = {.members = {&left.cells[order[i]], 1}};
