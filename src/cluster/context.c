@@ -51,9 +51,13 @@ void klynge_reset(klynge_context *context) {
     kl_settings_reset(&context->settings);
 }
 
+/* Unless asked for, threads wait for enough text to repay the milliseconds of starting them. */
 static int threads_of(const klynge_context *context) {
-    int asked = context->settings.threads;
-    return KL_MIN(asked ? asked : omp_get_max_threads(), KL_MOST_THREADS);
+    enum { LEAST_TOKENS = 100000, BYTES_A_TOKEN = 5 };
+    const kl_documents *documents = &context->documents;
+    size_t tokens = documents->tokens.count + documents->waiting_text.count / BYTES_A_TOKEN;
+    int usual = tokens < LEAST_TOKENS ? 1 : omp_get_max_threads();
+    return KL_MIN(context->settings.threads ? context->settings.threads : usual, KL_MOST_THREADS);
 }
 
 klynge_status klynge_add(klynge_context *context, const klynge_field *fields, size_t count) {
