@@ -59,7 +59,7 @@ kl_matrix kl_select_rows(kl_arena *arena, const kl_matrix *matrix, const uint32_
     kl_matrix part = kl_matrix_new(arena, count, 0, cells);
     kl_mark mark = kl_arena_mark(arena);
     uint32_t *renumbered = KL_ZEROS(arena, uint32_t, matrix->columns);
-    if (arena->failed)
+    if (!part.starts || arena->failed)
         return part;
     for (uint32_t i = 0; i < count; i++)
         kl_matrix_add_row(&part, kl_row(matrix, rows[i]));
