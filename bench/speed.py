@@ -38,10 +38,12 @@ MOST_SHOC_OVER_LINGO = 1.5
 MOST_STC_MB = 300
 
 
-def warm_ms(klynge: Klynge, data: Data, job: str, algorithm: str, threads: int = 1) -> float:
+def warm_ms(
+    klynge: Klynge, data: Data, job: str, algorithm: str, threads: int = 1, passes: int = 0
+) -> float:
     """As Carrot2 was timed: the best of several passes for each request, then their median."""
     requests = data.requests(job)
-    source = data.write("requests", requests * PASSES[job])
+    source = data.write("requests", requests * (passes or PASSES[job]))
     all_ms = klynge.inner_ms(source, algorithm, "--batch", f"--threads={threads}")
     return median(min(all_ms[first :: len(requests)]) for first in range(len(requests)))
 
@@ -106,5 +108,6 @@ def threads(klynge: Klynge, data: Data) -> None:
     with table("algorithm", "one thread", "two threads", "speed-up", "target"):
         for algorithm in ("auto", "stc", "lingo", "kmeans"):
             with row(algorithm) as cells:
-                one, two = (warm_ms(klynge, data, POSTS, algorithm, count) for count in (1, 2))
+                # Two threads are disturbed by more than one is, so each gets the best of seven.
+                one, two = (warm_ms(klynge, data, POSTS, algorithm, count, 7) for count in (1, 2))
                 cells += [duration(one), duration(two), *at_least(one / two, LEAST_THREAD_SPEED_UP)]
