@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "base/utf8.h"
 #include "input/scan.h"
 
 enum {
@@ -84,9 +85,7 @@ static void count_run(klynge_text *text, size_t *word_count, size_t *code_count)
     size_t unspaced = 0;
     size_t at = 0;
     while (at < text->length && !(seen & 1U << BLANK)) {
-        UChar32 character = 0;
-        U8_NEXT((const uint8_t *)text->bytes, at, text->length, character);
-        character_kind kind = kind_of(character);
+        character_kind kind = kind_of(kl_next_character(*text, &at));
         seen |= 1U << kind;
         unspaced += kind == UNSPACED_LETTER;
     }

@@ -1,19 +1,17 @@
 #include "output/escape.h"
 
-#include <unicode/utf8.h>
-
 #include "base/number.h"
+#include "base/utf8.h"
 #include "input/scan.h"
 
 static const char replacement[] = "\uFFFD";
 
 /* Takes one character off `text`; negative for bytes that are not UTF-8. */
 static UChar32 take_character(klynge_text *text, klynge_text *bytes) {
-    size_t length = 0;
-    UChar32 character = 0;
-    U8_NEXT((const uint8_t *)text->bytes, length, text->length, character);
-    *bytes = character < 0 ? kl_text_of(replacement) : (klynge_text){text->bytes, length};
-    *text = kl_text_after(*text, length);
+    klynge_text before = *text;
+    UChar32 character = kl_take_character(text);
+    *bytes = character < 0 ? kl_text_of(replacement)
+                           : (klynge_text){before.bytes, before.length - text->length};
     return character;
 }
 

@@ -2,18 +2,12 @@
 
 #include <unicode/ucasemap.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
+
+#include "base/utf8.h"
 
 enum { LABEL_WORDS = 5, COMPARED_LETTERS = 5 };
 
 static const char FILLER[] = " a an and at by for from in is it of on or the to with ";
-
-/* Negative for an invalid byte. */
-static UChar32 next_character(klynge_text text, size_t *at) {
-    UChar32 character = 0;
-    U8_NEXT((const uint8_t *)text.bytes, *at, text.length, character);
-    return character;
-}
 
 static bool is_letter(UChar32 character) {
     return character == '_' || U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_N_MASK);
@@ -46,7 +40,7 @@ static void put_words(kl_buffer *words, klynge_text text, size_t most_letters, b
     kl_put_string(words, " ");
     for (size_t at = 0; at < lower.count;) {
         size_t start = at;
-        UChar32 character = next_character((klynge_text){lower.items, lower.count}, &at);
+        UChar32 character = kl_next_character((klynge_text){lower.items, lower.count}, &at);
         bool letter = is_letter(character);
         bool alone = letter && by_character && is_written_without_spaces(character);
         if (letters && (alone || !letter)) {

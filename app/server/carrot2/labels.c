@@ -3,23 +3,16 @@
 #include <stdlib.h>
 #include <unicode/uchar.h>
 
+#include "base/utf8.h"
 #include "server/work.h"
 #include "text/fold.h"
 #include "text/tokenizer.h"
 
 enum { CAPITAL_I_WITH_DOT = 0x130 };
 
-static UChar32 take_character(klynge_text *text) {
-    size_t length = 0;
-    UChar32 character = 0;
-    U8_NEXT((const uint8_t *)text->bytes, length, text->length, character);
-    *text = kl_text_after(*text, length);
-    return character;
-}
-
 static bool has_capital(klynge_text word) {
     while (word.length)
-        if (u_isupper(take_character(&word)))
+        if (u_isupper(kl_take_character(&word)))
             return true;
     return false;
 }
@@ -30,7 +23,7 @@ static bool is_stop_word(const kl_labeller *labeller, klynge_text word) {
 }
 
 static void put_capitalised(kl_labeller *labeller, klynge_text word) {
-    UChar32 first = take_character(&word);
+    UChar32 first = kl_take_character(&word);
     first =
         first == 'i' && labeller->language == KL_TURKISH ? CAPITAL_I_WITH_DOT : u_totitle(first);
     uint8_t bytes[U8_MAX_LENGTH];
@@ -71,7 +64,7 @@ static bool allows_label(void *user, const char *label) {
     size_t words = 1;
     size_t length = 0;
     for (klynge_text rest = kl_text_of(label); rest.length; length++)
-        words += take_character(&rest) == ' ';
+        words += kl_take_character(&rest) == ' ';
     return length >= plan->least_label_length &&
            (!plan->most_label_words || words <= plan->most_label_words) &&
            passes(labeller, &labeller->label_regexes, kl_shown_label(labeller, label).bytes);
