@@ -52,6 +52,15 @@ static inline bool kl_check_call(const kl_call *call, klynge_status status, kl_e
 const char *kl_option_value(const kl_call *call, const char *name);
 bool kl_option_is(const kl_call *call, const char *name, const char *value);
 
+typedef struct {
+    double least, most;
+    bool whole;
+} kl_option_range;
+
+/* Leaves `*value` as it is where the option is absent or wrong. */
+bool kl_option_number(const kl_call *call, const char *name, kl_option_range range, double *value,
+                      kl_error *error);
+
 /* Takes text, split, separator, header and encoding from `options`, which must outlive the reader.
  */
 bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error);

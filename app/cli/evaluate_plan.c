@@ -99,14 +99,9 @@ static bool plan_plotted(const char *name, size_t *figure, kl_error *error) {
 }
 
 static bool plan_count(const kl_call *call, const char *option, size_t *count, kl_error *error) {
-    const char *text = kl_option_value(call, option);
-    double value = 0;
-    if (!text)
-        return true;
-    if (!kl_parse_real(text, &value) || value < 1 || value > MOST_COUNT || value != floor(value))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER,
-                       "--%s takes a whole number from 1 to %d, not \"%s\"", option, MOST_COUNT,
-                       text);
+    double value = (double)*count;
+    if (!kl_option_number(call, option, (kl_option_range){1, MOST_COUNT, true}, &value, error))
+        return false;
     *count = (size_t)value;
     return true;
 }

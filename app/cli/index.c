@@ -1,7 +1,6 @@
 /* klynge index and klynge terms */
 #include <unistd.h>
 
-#include "base/number.h"
 #include "console.h"
 #include "index/write/sources.h"
 #include "output/hits.h"
@@ -92,14 +91,6 @@ const kl_command kl_index_command = {
 
 /* ---- klynge terms ---- */
 
-static bool read_number(const kl_call *call, const char *name, double most, double *value,
-                        kl_error *error) {
-    const char *text = kl_option_value(call, name);
-    return !text || (kl_parse_real(text, value) && *value >= 0 && *value <= most) ||
-           kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes a number from 0 to %.0f, not \"%s\"",
-                   name, most, text);
-}
-
 static bool deliver_terms(const kl_call *call, klynge_terms terms, double top, kl_error *error) {
     kl_buffer out = {0};
     terms.count = KL_MIN(terms.count, (size_t)top);
@@ -127,8 +118,9 @@ static bool run_terms(const kl_call *call, kl_error *error) {
     klynge_index *index = NULL;
     klynge_terms *terms = NULL;
     bool done =
-        read_number(call, "top", UINT32_MAX, &top, error) &&
-        read_number(call, "share", 1, &share, error) && kl_check_target(call, "output", error) &&
+        kl_option_number(call, "top", (kl_option_range){.most = UINT32_MAX}, &top, error) &&
+        kl_option_number(call, "share", (kl_option_range){.most = 1}, &share, error) &&
+        kl_check_target(call, "output", error) &&
         kl_check_call(call, klynge_open_index(call->context, call->arguments[0], &index), error) &&
         kl_check_call(call, klynge_list_terms(call->context, index, share, &terms), error) &&
         deliver_terms(call, *terms, top, error);

@@ -1,9 +1,11 @@
 /* The command line: getopt_long() over a command's options and the parameter table. */
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "command.h"
 #include "console.h"
 #include "input/encoding.h"
@@ -80,6 +82,21 @@ const char *kl_option_value(const kl_call *call, const char *name) {
 bool kl_option_is(const kl_call *call, const char *name, const char *value) {
     const char *given = kl_option_value(call, name);
     return given && kl_same_name(kl_text_of(given), kl_text_of(value));
+}
+
+bool kl_option_number(const kl_call *call, const char *name, kl_option_range range, double *value,
+                      kl_error *error) {
+    const char *text = kl_option_value(call, name);
+    double given = 0;
+    if (!text)
+        return true;
+    if (!kl_parse_real(text, &given) || given < range.least || given > range.most ||
+        (range.whole && given != floor(given)))
+        return kl_fail(error, KLYNGE_BAD_PARAMETER,
+                       "--%s takes a %snumber from %.15g to %.15g, not \"%s\"", name,
+                       range.whole ? "whole " : "", range.least, range.most, text);
+    *value = given;
+    return true;
 }
 
 static bool take_assignment(kl_call *call, const char *assignment, kl_error *error) {

@@ -3,7 +3,6 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "cli/command.h"
 #include "server/carrot2/templates.h"
 #include "server/listen.h"
@@ -29,14 +28,8 @@ static const kl_option options[] = {
 /* `usual` where the option is absent or wrong. A whole `least` asks for a whole number. */
 static double number(const kl_call *call, const char *option, double usual, double least,
                      double most, kl_error *error) {
-    const char *text = kl_option_value(call, option);
-    bool whole = least == floor(least);
-    double value = usual;
-    if (!text || (kl_parse_real(text, &value) && value >= least && value <= most &&
-                  (!whole || value == floor(value))))
-        return value;
-    kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes a %snumber from %.15g to %.15g, not \"%s\"",
-            option, whole ? "whole " : "", least, most, text);
+    kl_option_number(call, option, (kl_option_range){least, most, least == floor(least)}, &usual,
+                     error);
     return usual;
 }
 
