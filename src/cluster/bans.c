@@ -152,7 +152,7 @@ bool kl_is_banned(kl_bans *bans, const char *label) {
 
 void kl_ignore_banned_words(kl_bans *bans, kl_corpus *corpus) {
     for (uint32_t term = 0; bans && term < corpus->shared_count; term++) {
-        if (kl_role_of((kl_kind)corpus->kinds[term]) != KL_TOPICAL)
+        if (!kl_is_topical(corpus, term))
             continue;
         const char *word = kl_corpus_first_form(corpus, term).bytes;
         char surrounded[KL_LONGEST_WORD + sizeof "_  _"];

@@ -72,7 +72,7 @@ static bool share_a_term(const kl_corpus *corpus, const kl_phrase *a, const kl_p
     for (uint32_t i = 0; i < a->length; i++)
         for (uint32_t j = 0; j < b->length; j++)
             if (kl_phrase_terms(corpus, a)[i] == kl_phrase_terms(corpus, b)[j] &&
-                kl_role_of((kl_kind)corpus->kinds[kl_phrase_terms(corpus, a)[i]]) == KL_TOPICAL)
+                kl_is_topical(corpus, kl_phrase_terms(corpus, a)[i]))
                 return true;
     return false;
 }

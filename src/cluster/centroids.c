@@ -43,7 +43,7 @@ static void find_words(const kl_job *job, kl_group *group, const kl_matrix *matr
     const uint32_t *order = kl_order_descending(job->arena, spare, centroid.size);
     for (uint32_t i = 0; order && i < centroid.size && group->word_count < KL_MOST_WORDS; i++) {
         uint32_t term = centroid.cells[order[i]].index;
-        if (kl_role_of((kl_kind)job->corpus->kinds[term]) != KL_TOPICAL)
+        if (!kl_is_topical(job->corpus, term))
             continue;
         const char *word = written_word(job, group->members, matrix, term);
         if (word && !kl_is_banned(job->bans, word))

@@ -16,10 +16,6 @@ static kl_kind kind_at(const kl_corpus *corpus, const uint32_t *terms, uint32_t 
     return (kl_kind)corpus->kinds[terms[i]];
 }
 
-static bool is_topical(const kl_corpus *corpus, uint32_t term) {
-    return kl_role_of((kl_kind)corpus->kinds[term]) == KL_TOPICAL;
-}
-
 float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
     static const float by_length[KL_LONGEST_PHRASE + 1] = {0,     1,     1,    1,    0.9F,
                                                            0.75F, 0.55F, 0.4F, 0.25F};
@@ -140,7 +136,7 @@ static uint64_t new_meaning(const kl_corpus *corpus, const kl_level *level, cons
     uint64_t meaning = 0;
     for (uint32_t i = 0; i < label->length; i++) {
         uint32_t term = label->terms[i];
-        bool counts = has_topical ? is_topical(corpus, term) : corpus->kinds[term] != KL_QUERY;
+        bool counts = has_topical ? kl_is_topical(corpus, term) : corpus->kinds[term] != KL_QUERY;
         if (!counts || said_above(level, term) ||
             holds_term(&(kl_label){.terms = label->terms, .length = i}, term))
             continue;

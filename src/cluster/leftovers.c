@@ -6,14 +6,6 @@
 
 enum { MOST_GROUPS_OF_COPIES = 10, DOCUMENTS_FOR_ONE_MORE_COPY = 500 };
 
-static bool has_topical_word(const kl_corpus *corpus, uint32_t row) {
-    for (uint32_t place = corpus->starts[row]; place < corpus->starts[row + 1]; place++)
-        if (corpus->items[place] < corpus->term_count &&
-            kl_role_of((kl_kind)corpus->kinds[corpus->items[place]]) == KL_TOPICAL)
-            return true;
-    return false;
-}
-
 bool kl_group_copies(const kl_job *job, const kl_level *top) {
     const kl_corpus *corpus = job->corpus;
     kl_group *root = top->parent;
@@ -35,7 +27,7 @@ bool kl_group_copies(const kl_job *job, const kl_level *top) {
     for (uint32_t i = 0;
          i < left.size && copies[order[i]] >= (float)fewest && root->child_count < most; i++) {
         kl_group group = {.members = {&left.cells[order[i]], 1}};
-        if (has_topical_word(corpus, left.cells[order[i]].index) &&
+        if (kl_has_topical_word(corpus, left.cells[order[i]].index, corpus->term_count) &&
             kl_label_from_text(job, top, &group))
             groups[root->child_count++] = group;
     }

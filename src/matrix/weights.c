@@ -112,18 +112,11 @@ static void count_terms(weigher *part, uint32_t row) {
     part->counts = counts;
 }
 
-static bool shares_a_topical_word(const kl_corpus *corpus, uint32_t row) {
-    for (uint32_t place = corpus->starts[row]; place < corpus->starts[row + 1]; place++)
-        if (corpus->items[place] < corpus->shared_count &&
-            kl_role_of((kl_kind)corpus->kinds[corpus->items[place]]) == KL_TOPICAL)
-            return true;
-    return false;
-}
-
 static uint32_t weigh_row(weigher *part, uint32_t row, kl_cell *cells) {
     const kl_columns *columns = part->columns;
     uint32_t terms = part->corpus->term_count;
-    if (part->recipe.needs_topic && !shares_a_topical_word(part->corpus, row))
+    if (part->recipe.needs_topic &&
+        !kl_has_topical_word(part->corpus, row, part->corpus->shared_count))
         return 0;
     count_terms(part, row);
     kl_vector counted = kl_drain(&part->counts, part->counted);

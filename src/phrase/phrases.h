@@ -29,6 +29,18 @@ static inline kl_word_role kl_role_of(kl_kind kind) {
     }
 }
 
+static inline bool kl_is_topical(const kl_corpus *corpus, uint32_t term) {
+    return kl_role_of((kl_kind)corpus->kinds[term]) == KL_TOPICAL;
+}
+
+/* Whether the row's text has a topical word among the first `terms` terms. */
+static inline bool kl_has_topical_word(const kl_corpus *corpus, uint32_t row, uint32_t terms) {
+    for (uint32_t place = corpus->starts[row]; place < corpus->starts[row + 1]; place++)
+        if (corpus->items[place] < terms && kl_is_topical(corpus, corpus->items[place]))
+            return true;
+    return false;
+}
+
 typedef struct {
     uint32_t place, row;
     uint32_t
