@@ -65,6 +65,26 @@ KL_VECTORISED static float compare(const parts *all, uint32_t row) {
     return length * length;
 }
 
+static void pin_central_rows(kl_arena *arena, const parts *all, bool *pinned) {
+    kl_cell *central = KL_ZEROS(arena, kl_cell, all->partition.parts);
+    for (uint32_t row = 0; !arena->failed && row < all->matrix->rows; row++) {
+        uint32_t own = all->partition.part_of[row];
+        compare(all, row);
+        if (own != KL_NONE && each(all, DOTS)[own] + 1 > central[own].value)
+            central[own] = (kl_cell){row, each(all, DOTS)[own] + 1};
+    }
+    for (uint32_t part = 0; !arena->failed && part < all->partition.parts; part++)
+        pinned[central[part].index] |= central[part].value > 0;
+}
+
+/* As kl_pin_rows(), for parts that are added up already. */
+static const bool *pins_of(const kl_job *job, const parts *all) {
+    bool *pinned = KL_ZEROS(job->arena, bool, all->matrix->rows);
+    if (job->wanted)
+        pin_central_rows(job->arena, all, pinned);
+    return pinned;
+}
+
 /* What turns a dot product with a sum into a cosine, with a bonus for size: a large topic has more
  * sides, and is likelier to begin with. */
 static float pull_of(float size, float square) {
@@ -74,7 +94,7 @@ static float pull_of(float size, float square) {
 void kl_move_to_closest(const kl_job *job, const kl_matrix *matrix, kl_partition partition) {
     kl_mark mark = kl_arena_mark(job->arena);
     parts all = add_up(job->arena, matrix, partition);
-    const bool *pinned = kl_pin_rows(job, matrix, partition);
+    const bool *pinned = pins_of(job, &all);
     float *pulls = KL_NEW(job->arena, float, partition.parts);
     if (job->arena->failed)
         return;
@@ -139,7 +159,7 @@ kl_matrix kl_final_members(const kl_job *job, const kl_matrix *matrix, kl_partit
         kl_matrix_new(job->arena, matrix->rows, partition.parts, 2 * (size_t)matrix->rows);
     kl_mark mark = kl_arena_mark(job->arena);
     parts all = add_up(job->arena, matrix, partition);
-    const bool *pinned = kl_pin_rows(job, matrix, partition);
+    const bool *pinned = pins_of(job, &all);
     for (uint32_t row = 0; !job->arena->failed && row < matrix->rows; row++) {
         uint32_t own = partition.part_of[row];
         kl_cell *cells = kl_matrix_next_row(&homes);
@@ -164,15 +184,7 @@ const bool *kl_pin_rows(const kl_job *job, const kl_matrix *matrix, kl_partition
         return pinned;
     kl_mark mark = kl_arena_mark(job->arena);
     parts all = add_up(job->arena, matrix, partition);
-    kl_cell *central = KL_ZEROS(job->arena, kl_cell, partition.parts);
-    for (uint32_t row = 0; !job->arena->failed && row < matrix->rows; row++) {
-        uint32_t own = partition.part_of[row];
-        compare(&all, row);
-        if (own != KL_NONE && each(&all, DOTS)[own] + 1 > central[own].value)
-            central[own] = (kl_cell){row, each(&all, DOTS)[own] + 1};
-    }
-    for (uint32_t part = 0; !job->arena->failed && part < partition.parts; part++)
-        pinned[central[part].index] |= central[part].value > 0;
+    pin_central_rows(job->arena, &all, pinned);
     kl_arena_release(job->arena, mark);
     return pinned;
 }
