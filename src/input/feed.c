@@ -17,6 +17,8 @@ static bool keep_roles(feeder *self, const kl_set *set, kl_fields *fields) {
     while (self->roles.count < kl_strings_count(&set->fields))
         if (!KL_PUSH(&self->roles, KL_ROLE_UNKNOWN))
             return false;
+    if (!self->roles.items)
+        return true; /* without fields there are no cells */
     for (const kl_set_cell *cell = set->cells.items, *end = cell + set->cells.count; cell != end;
          cell++) {
         kl_role *kept = &self->roles.items[cell->field];
