@@ -52,23 +52,6 @@ static bool read_whole_text(kl_source *source) {
                            source->error);
 }
 
-static bool read_text_lines(kl_source *source) {
-    kl_place place = source->stream.place;
-    klynge_text block;
-    while (kl_stream_peek(&source->stream, KL_BLOCK_SIZE, &block) && block.length) {
-        for (klynge_text rest = block; rest.length; place.line++) {
-            klynge_text line = kl_trim(kl_take_line(&rest));
-            if (line.length && !kl_set_add_text(source->set, line, place, source->error))
-                return false;
-        }
-        kl_stream_skip(&source->stream, block);
-        kl_report_reading(source->reader, kl_stream_done(&source->stream));
-        if (!kl_hand_on_if_full(source))
-            return false;
-    }
-    return source->error->status == KLYNGE_OK;
-}
-
 klynge_text kl_extension_of(const char *path) {
     klynge_text name = kl_text_of(basename(path));
     for (const char *dot; (dot = memrchr(name.bytes, '.', name.length));) {
@@ -105,7 +88,7 @@ static bool read_by_content(kl_source *source) {
     const kl_reader *reader = source->reader;
     if (reader->separator || reader->header != KL_HEADER_FOUND || kl_has_columns(sample))
         return kl_read_table(source, ',');
-    return read_text_lines(source);
+    return kl_read_text_lines(source);
 }
 
 /* Where pages are expected, a fragment of one is enough. */
@@ -145,7 +128,7 @@ static bool read_by_name(kl_source *source, const char *path) {
     if (kl_name_among(extension, "tsv|tab"))
         return kl_read_table(source, '\t');
     if (split == KL_SPLIT_LINES)
-        return read_text_lines(source);
+        return kl_read_text_lines(source);
     return split == KL_SPLIT_FILES ? read_whole_text(source) : read_by_start(source, extension);
 }
 

@@ -38,6 +38,7 @@ bool kl_read_file(kl_source *source, const char *path);
 
 bool kl_read_json(kl_source *source);
 bool kl_read_json_lines(kl_source *source);
+bool kl_read_text_lines(kl_source *source);
 
 /* These two skip the files that cannot be read. */
 bool kl_read_folder(kl_source *source, const char *path);
