@@ -2,13 +2,13 @@
 
 enum { LEAST_PERCENT_FOR_MAIN = 10, LEAST_PERCENT_FOR_PRESENT = 2 };
 
-static void tally(uint32_t *counts, kl_language_set languages) {
+static void tally(uint64_t *counts, kl_language_set languages) {
     for (; languages; languages &= languages - 1)
         counts[__builtin_ctzll(languages)]++;
 }
 
 /* The first of `languages` with the greatest count. */
-static int leader(const uint32_t *counts, kl_language_set languages) {
+static int leader(const uint64_t *counts, kl_language_set languages) {
     int best = __builtin_ctzll(languages);
     for (; languages; languages &= languages - 1)
         if (counts[__builtin_ctzll(languages)] > counts[best])
@@ -42,30 +42,44 @@ kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count) {
     return (kl_evidence){most ? best : 0, best | one_fewer};
 }
 
+void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {
+    votes->documents++;
+    tally(votes->of, evidence.best);
+}
+
+int kl_elect_main(const kl_votes *votes) {
+    int best = leader(votes->of, ~(kl_language_set)0);
+    return votes->of[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best : KL_ENGLISH;
+}
+
+void kl_vote_for_others(kl_votes *votes, kl_evidence evidence, int main_language) {
+    votes->documents++;
+    if (!(evidence.near & kl_only(main_language)))
+        tally(votes->of, evidence.best);
+}
+
+int kl_language_of(kl_evidence evidence, int main_language, const kl_votes *others) {
+    kl_language_set usual = kl_only(main_language);
+    if (!evidence.best || evidence.best & usual)
+        return main_language;
+    /* A lead of one word is enough for a language that other documents clearly have. */
+    int other = leader(others->of, evidence.best);
+    bool present = others->of[other] * 100 > others->documents * LEAST_PERCENT_FOR_PRESENT;
+    return !(evidence.near & usual) || present ? other : main_language;
+}
+
 int kl_main_language(const kl_evidence *evidence, uint32_t count) {
-    uint32_t votes[KL_MOST_LANGUAGES] = {0};
+    kl_votes votes = {0};
     for (uint32_t i = 0; i < count; i++)
-        tally(votes, evidence[i].best);
-    int best = leader(votes, ~(kl_language_set)0);
-    bool shown = (uint64_t)votes[best] * 100 >= (uint64_t)count * LEAST_PERCENT_FOR_MAIN;
-    return shown ? best : KL_ENGLISH;
+        kl_vote_for_main(&votes, evidence[i]);
+    return kl_elect_main(&votes);
 }
 
 void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,
                          uint8_t *languages) {
-    kl_language_set usual = kl_only(main_language);
-    uint32_t clear_votes[KL_MOST_LANGUAGES] = {0};
+    kl_votes others = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (!(evidence[i].near & usual))
-            tally(clear_votes, evidence[i].best);
-    for (uint32_t i = 0; i < count; i++) {
-        languages[i] = (uint8_t)main_language;
-        if (!evidence[i].best || evidence[i].best & usual)
-            continue;
-        /* A lead of one word is enough for a language that other documents clearly have. */
-        int other = leader(clear_votes, evidence[i].best);
-        if (!(evidence[i].near & usual) ||
-            (uint64_t)clear_votes[other] * 100 > (uint64_t)count * LEAST_PERCENT_FOR_PRESENT)
-            languages[i] = (uint8_t)other;
-    }
+        kl_vote_for_others(&others, evidence[i], main_language);
+    for (uint32_t i = 0; i < count; i++)
+        languages[i] = (uint8_t)kl_language_of(evidence[i], main_language, &others);
 }
