@@ -1,7 +1,7 @@
 # The usual tasks, in front of CMake. All but `make` itself first install the Debian packages that
 # they lack; on another system, install the like yourself and pass PACKAGES= to skip that step.
 #
-#   make                   the optimised command, build/klynge
+#   make                   the optimised command, build/klynge, and with MPI build/klynge-mpi
 #   make demo              cluster an example
 #   make test              build and run every test
 #   make test-page         test the browser view in headless Chromium
@@ -11,7 +11,9 @@
 
 PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
                  libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev \
-                 libxml2-dev libbrotli-dev libzstd-dev python3-yaml python3-jsonschema
+                 libxml2-dev libbrotli-dev libzstd-dev libzip-dev poppler-utils python3-yaml \
+                 python3-jsonschema
+MPI_PACKAGES   = mpich libmpich-dev
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
                  $(if $(shell command -v npm),,npm)
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
@@ -34,13 +36,14 @@ files     = $(wildcard $(shell git ls-files --cached --others --exclude-standard
 
 all:
 	$(CONFIGURE)
-	$(COMPILE) --target klynge-command
+	$(COMPILE) --target klynge-programs
 
 demo: packages
 	$(MAKE) all
 	@printf '\nSearch results for "mercury", written by a language model as an example:\n\n'
 	$(BUILD)/klynge cluster examples/mercury.json
 
+test: PACKAGES += $(MPI_PACKAGES)
 test: packages
 	$(CONFIGURE) -DKLYNGE_TESTS=ON
 	$(COMPILE)
@@ -54,7 +57,7 @@ test-page: packages
 web/node_modules: web/package-lock.json | packages
 	npm --prefix web ci --ignore-scripts --no-audit --no-fund
 
-lint format: PACKAGES += $(LINT_PACKAGES)
+lint format: PACKAGES += $(LINT_PACKAGES) $(MPI_PACKAGES)
 lint: packages web/node_modules
 	$(CONFIGURE) -DKLYNGE_TESTS=ON
 	@clang-format --dry-run --Werror $(call files,'*.c' '*.h')

@@ -24,12 +24,16 @@ foreach(path IN LISTS UNIT_TESTS)
 endforeach()
 
 # Tests of the command, run as a user runs it.
+set(PROGRAMS KLYNGE=$<TARGET_FILE:klynge-command>)
+if(TARGET klynge-mpi)
+  list(APPEND PROGRAMS KLYNGE_MPI=$<TARGET_FILE:klynge-mpi>)
+endif()
 file(GLOB COMMAND_TESTS CONFIGURE_DEPENDS cli/test_*.py)
 foreach(path IN LISTS COMMAND_TESTS)
   get_filename_component(name ${path} NAME_WE)
   add_test(NAME cli/${name} COMMAND ${PYTHON} -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT KLYNGE=$<TARGET_FILE:klynge-command>)
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${PROGRAMS}")
 endforeach()
 
 # The examples see the public header only.
