@@ -38,8 +38,7 @@ static bool is_incidental(const kl_word *word) {
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {
     if (!load_resources(lexicon, stemming, error))
         return false;
-    if (stemming.stemmer != lexicon->stemming.stemmer ||
-        stemming.wordnet_synonyms != lexicon->stemming.wordnet_synonyms)
+    if (!kl_same_stemming(stemming, lexicon->stemming))
         forget_lexemes(lexicon);
     lexicon->stemming = stemming;
 

@@ -26,7 +26,13 @@ typedef enum { KL_SNOWBALL, KL_WORDNET, KL_NO_STEMMER } kl_stemmer;
 typedef struct {
     kl_stemmer stemmer;
     bool wordnet_synonyms;
+    bool first_rules; /* those that made the first models and indexes: see text/stem.h */
 } kl_stemming;
+
+static inline bool kl_same_stemming(kl_stemming a, kl_stemming b) {
+    return a.stemmer == b.stemmer && a.wordnet_synonyms == b.wordnet_synonyms &&
+           a.first_rules == b.first_rules;
+}
 
 typedef struct {
     uint64_t hash; /* of the folded form; odd for a number, a code or an address */

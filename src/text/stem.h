@@ -17,7 +17,7 @@ void kl_put_lexeme(kl_buffer *out, kl_stem_rules *rules, klynge_text written);
 
 /* The stem alone, whatever the word's kind. Changes `folded`. Indexes keep a table of these stems:
  * raise KL_STEM_RULES when Snowball's stem of some word changes, and they will stem afresh. */
-enum { KL_STEM_RULES = 1 };
+enum { KL_FIRST_STEM_RULES = 1, KL_STEM_RULES = 1 };
 void kl_put_stem(kl_buffer *out, kl_stem_rules *rules, kl_word *folded);
 
 void kl_stem_rules_free(kl_stem_rules *rules);
