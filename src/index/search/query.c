@@ -1,23 +1,13 @@
 #include "index/search/query.h"
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
+#include "index/search/pieces.h"
 #include "index/store/words.h"
 #include "text/tokenizer.h"
 
-typedef enum { END, TEXT, QUOTED, OPEN, CLOSE, MINUS } piece_kind;
-
-typedef struct {
-    piece_kind kind;
-    klynge_span span;
-    uint32_t after;
-} piece;
-
 typedef struct {
     kl_query *query;
-    const char *text; /* padded for the tokenizer */
-    uint32_t length, at;
+    klynge_text text; /* padded for the tokenizer */
+    uint32_t at;
     uint32_t word_count;
     int depth;
     bool any_word, negated;
@@ -28,72 +18,6 @@ typedef struct {
     kl_arena *arena;
     kl_error *error;
 } parser;
-
-/* ---- Pieces ---- */
-
-static UChar32 take_character(const parser *self, uint32_t *at) {
-    UChar32 code = 0;
-    U8_NEXT((const uint8_t *)self->text, *at, self->length, code);
-    return code;
-}
-
-static bool is_quote(UChar32 code) {
-    return code == '"' || code == u'“' || code == u'”' || code == u'„' || code == u'«' ||
-           code == u'»';
-}
-
-static bool is_blank(UChar32 code) {
-    return code <= ' ' || u_isUWhiteSpace(code);
-}
-
-static bool is_visible(UChar32 code) {
-    return !is_blank(code);
-}
-
-static bool ends_text(UChar32 code) {
-    return is_blank(code) || is_quote(code) || code == '(' || code == ')';
-}
-
-static uint32_t find(const parser *self, uint32_t at, bool (*is_wanted)(UChar32)) {
-    for (uint32_t next = at; at < self->length && !is_wanted(take_character(self, &next));)
-        at = next;
-    return at;
-}
-
-static piece piece_at(const parser *self, uint32_t at) {
-    uint32_t start = find(self, at, is_visible);
-    if (start == self->length)
-        return (piece){END, {start, start}, start};
-    at = start;
-    UChar32 first = take_character(self, &at);
-    if (first == '(' || first == ')')
-        return (piece){first == '(' ? OPEN : CLOSE, {start, at}, at};
-    if (is_quote(first)) {
-        piece quoted = {QUOTED, {at, find(self, at, is_quote)}, 0};
-        quoted.after = quoted.span.end;
-        if (quoted.after < self->length)
-            take_character(self, &quoted.after);
-        return quoted;
-    }
-    /* Not the dashes of "a - b", "--help" or "(a)-b". */
-    bool stands_first =
-        !start || (uint8_t)self->text[start - 1] <= ' ' || self->text[start - 1] == '(';
-    if (first == '-' && stands_first && (uint8_t)self->text[at] > ' ' && self->text[at] != '-')
-        return (piece){MINUS, {start, at}, at};
-    at = find(self, at, ends_text);
-    return (piece){TEXT, {start, at}, at};
-}
-
-static klynge_text text_of(const parser *self, klynge_span span) {
-    return (klynge_text){self->text + span.start, span.end - span.start};
-}
-
-static bool is_operator(const parser *self, piece word, const char *name) {
-    if (word.kind != TEXT || !kl_text_equal(text_of(self, word.span), kl_text_of(name)))
-        return false;
-    piece_kind operand = piece_at(self, word.after).kind;
-    return operand != END && operand != CLOSE;
-}
 
 /* ---- Nodes: NULL stands for nothing to look for ---- */
 
@@ -151,7 +75,7 @@ static kl_query_node *make_term(parser *self, const klynge_span *spans, size_t c
     kl_query_term term = {.words = words, .is_phrase = quoted || count > 1};
     for (size_t i = 0; i < count; i++) {
         kl_word folded;
-        kl_term_of(text_of(self, spans[i]), &folded);
+        kl_term_of(kl_text_within(self->text, spans[i]), &folded);
         if (folded.length)
             words[term.word_count++] = keep(self, kl_word_text(&folded));
     }
@@ -163,15 +87,15 @@ static kl_query_node *make_term(parser *self, const klynge_span *spans, size_t c
 }
 
 static bool is_ascii_gap(const parser *self, const klynge_span *word) {
-    return word[0].end < word[1].start && (uint8_t)self->text[word[0].end] < 0x80;
+    return word[0].end < word[1].start && (uint8_t)self->text.bytes[word[0].end] < 0x80;
 }
 
 /* "e-mail" and "os.path" are phrases. Words that are written without spaces are each a term. */
-static kl_query_node *parse_words(parser *self, piece words) {
-    kl_find_words(&self->tokenizer, self->text, words.span);
+static kl_query_node *parse_words(parser *self, kl_query_piece words) {
+    kl_find_words(&self->tokenizer, self->text.bytes, words.span);
     const klynge_span *spans = self->tokenizer.words.items;
     size_t count = self->tokenizer.words.count;
-    bool quoted = words.kind == QUOTED;
+    bool quoted = words.kind == KL_QUOTED;
     kl_query_node *all = NULL;
     for (size_t start = 0, end = 1; start < count; start = end++) {
         while (end < count && (quoted || is_ascii_gap(self, &spans[end - 1])))
@@ -181,7 +105,7 @@ static kl_query_node *parse_words(parser *self, piece words) {
     }
     if (all && !self->negated) {
         kl_put(&self->wanted_text, " ", self->wanted_text.count > 0);
-        kl_put(&self->wanted_text, self->text + words.span.start,
+        kl_put(&self->wanted_text, self->text.bytes + words.span.start,
                words.span.end - words.span.start);
     }
     return simplify(all);
@@ -192,6 +116,10 @@ static kl_query_node *parse_words(parser *self, piece words) {
 static kl_query_node *parse_any(parser *self);
 static kl_query_node *parse_factor(parser *self);
 
+static kl_query_piece peek(const parser *self) {
+    return kl_query_piece_at(self->text, self->at);
+}
+
 static kl_query_node *parse_negation(parser *self) {
     self->negated = !self->negated;
     kl_query_node *excluded = parse_factor(self);
@@ -201,16 +129,17 @@ static kl_query_node *parse_negation(parser *self) {
 
 static kl_query_node *parse_group(parser *self) {
     kl_query_node *inside = parse_any(self);
-    self->at = piece_at(self, self->at).after;
+    self->at = peek(self).after;
     return inside;
 }
 
 static kl_query_node *parse_factor(parser *self) {
-    piece next = piece_at(self, self->at);
-    if (next.kind == END || next.kind == CLOSE)
+    kl_query_piece next = peek(self);
+    if (next.kind == KL_QUERY_END || next.kind == KL_CLOSING)
         return NULL;
     self->at = next.after;
-    if (next.kind != OPEN && next.kind != MINUS && !is_operator(self, next, "NOT"))
+    if (next.kind != KL_OPENING && next.kind != KL_MINUS &&
+        !kl_is_operator(self->text, next, "NOT"))
         return parse_words(self, next);
     if (self->depth == KL_MOST_QUERY_DEPTH) {
         kl_fail(self->error, KLYNGE_TOO_LARGE, "the query nests more than %d deep",
@@ -218,7 +147,7 @@ static kl_query_node *parse_factor(parser *self) {
         return NULL;
     }
     self->depth++;
-    kl_query_node *node = next.kind == OPEN ? parse_group(self) : parse_negation(self);
+    kl_query_node *node = next.kind == KL_OPENING ? parse_group(self) : parse_negation(self);
     self->depth--;
     return node;
 }
@@ -227,13 +156,13 @@ static kl_query_node *parse_all(parser *self) {
     kl_query_node *all = NULL;
     kl_query_node *any = NULL;
     for (bool required = false, begun = false; !self->error->status;) {
-        piece next = piece_at(self, self->at);
-        if (next.kind == END || (next.kind == CLOSE && self->depth) ||
-            (begun && is_operator(self, next, "OR")))
+        kl_query_piece next = peek(self);
+        if (next.kind == KL_QUERY_END || (next.kind == KL_CLOSING && self->depth) ||
+            (begun && kl_is_operator(self->text, next, "OR")))
             break;
-        if (next.kind == CLOSE || (begun && is_operator(self, next, "AND"))) {
+        if (next.kind == KL_CLOSING || (begun && kl_is_operator(self->text, next, "AND"))) {
             self->at = next.after;
-            required = next.kind != CLOSE;
+            required = next.kind != KL_CLOSING;
             continue;
         }
         kl_query_node *factor = parse_factor(self);
@@ -251,8 +180,8 @@ static kl_query_node *parse_all(parser *self) {
 static kl_query_node *parse_any(parser *self) {
     kl_query_node *any = NULL;
     adopt(self, &any, KL_ANY, parse_all(self));
-    for (piece next;
-         !self->error->status && is_operator(self, next = piece_at(self, self->at), "OR");) {
+    for (kl_query_piece next;
+         !self->error->status && kl_is_operator(self->text, next = peek(self), "OR");) {
         self->at = next.after;
         adopt(self, &any, KL_ANY, parse_all(self));
     }
@@ -286,8 +215,7 @@ bool kl_parse_query(kl_query *query, klynge_text text, bool any_word, kl_stem_ru
     if (text.length)
         memcpy(padded, text.bytes, text.length);
     parser self = {.query = query,
-                   .text = padded,
-                   .length = (uint32_t)text.length,
+                   .text = {padded, text.length},
                    .any_word = any_word,
                    .rules = rules,
                    .arena = arena,
