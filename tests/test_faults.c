@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "index/write/writer.h"
+#include "input/encoding.h"
 #include "support/indexing.h"
 
 typedef enum { KILL, FULL_DISK, NO_MEMORY } fault;
@@ -164,6 +165,8 @@ static klynge_status read_all(const scratch *place) {
         context ? klynge_open_index(context, place->path, &index) : KLYNGE_NO_MEMORY;
     for (int round = 0; round < 2 && !status; round++) {
         status = klynge_search(context, index, kl_text_of(query), round ? &options : NULL, &hits);
+        for (size_t i = 0; hits && i < hits->count; i++)
+            assert_true(kl_is_utf8(hits->hits[i].snippet));
         status = status
                      ? status
                      : klynge_use_hits(context, hits, round ? KLYNGE_FULL_TEXT : KLYNGE_SNIPPETS);

@@ -61,7 +61,8 @@ static void present_hit(const presenter *self, uint32_t rank, float score) {
         return;
     find_matches(self, document);
     out->snippets[rank] = kl_choose_snippet(&stored, &search->matches, self->snippet_length);
-    kl_show_snippet(&stored, out->snippets[rank], &search->matches, hit, &out->arena);
+    if (!kl_show_snippet(&stored, out->snippets[rank], &search->matches, hit, &out->arena))
+        kl_fail_damaged(search->error, self->segment->path, "a record's text is not UTF-8");
 }
 
 /* Records lie far apart, so it pays to wait for all their heads at once. */

@@ -4,6 +4,10 @@
 
 #include "index/search/search.h"
 
+#define KL_ELLIPSIS " … "
+
+enum { KL_ELLIPSIS_LENGTH = 3 };
+
 /* Bytes of the document's text. The second part is empty, or lies after the first. */
 typedef struct {
     klynge_span parts[2];
@@ -13,8 +17,9 @@ typedef struct {
 kl_snippet kl_choose_snippet(const kl_stored_document *document, kl_matches *matches,
                              uint32_t length);
 
-/* Sets the hit's snippet and highlights, unless `arena` fails. */
-void kl_show_snippet(const kl_stored_document *document, kl_snippet snippet,
+/* Sets the hit's snippet and highlights, unless `arena` fails. False if the stored text is not
+ * UTF-8, which only a forged index can bring about. */
+bool kl_show_snippet(const kl_stored_document *document, kl_snippet snippet,
                      const kl_matches *matches, klynge_hit *hit, kl_arena *arena);
 
 #endif
