@@ -72,6 +72,10 @@ static klynge_status load_and_use(const char *bytes, size_t size) {
     klynge_status status = klynge_load_model(context, path, &model);
     assert_true(model ? klynge_assign(context, model, &result) == KLYNGE_OK
                       : strstr(klynge_message(context), path) != NULL);
+    for (size_t i = 0; result && i < result->cluster_count; i++) {
+        const klynge_cluster *cluster = &result->clusters[i];
+        assert_true(cluster->strengths[0] <= 1 && cluster->strengths[cluster->size - 1] > 0);
+    }
     klynge_result_free(result);
     klynge_model_free(model);
     return status;

@@ -117,6 +117,10 @@ static void take_lexemes(reader *in, klynge_model *model) {
     model->by_lexeme = take_matrix(in, count, model->node_count);
 }
 
+static bool is_strength(float value) {
+    return value > 0 && value <= 1;
+}
+
 static void take_model(reader *in, klynge_model *model) {
     take_text_options(in, &model->settings);
     model->node_count = take_count(in, 7 * sizeof(uint32_t));
@@ -128,6 +132,8 @@ static void take_model(reader *in, klynge_model *model) {
     model->hashes = KL_NEW(in->arena, uint64_t, texts);
     take(in, model->hashes, texts * sizeof(uint64_t));
     model->homes = take_matrix(in, texts, model->node_count);
+    for (uint32_t i = 0; ok(in) && i < kl_cell_count(&model->homes); i++)
+        in->bad |= !is_strength(model->homes.cells[i].value);
     in->bad |= in->at != in->end;
 }
 
