@@ -1,13 +1,11 @@
 #include "server/body.h"
 
-#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 
 #include "server/work.h"
 
 enum {
     GZIP_FIRST_BYTE = 0x1F, /* no text starts with it */
-    INFLATE_STEP = 64 << 10,
     FULL_BODIES_HELD = 4,
     LEAST_GZIPPED = 1024,
 };
@@ -32,23 +30,15 @@ static bool hold(kl_upload *upload, kl_exchange *exchange) {
 }
 
 static bool inflate_piece(kl_upload *upload, kl_exchange *exchange, klynge_text piece) {
-    struct inflate_state *state = upload->inflater;
-    kl_buffer *body = &exchange->body;
-    state->next_in = (uint8_t *)piece.bytes;
-    state->avail_in = (uint32_t)piece.length;
+    upload->inflater->packed = piece;
     do {
-        if (state->block_state == ISAL_BLOCK_FINISH && state->avail_in)
-            isal_inflate_reset(state);
-        if (!KL_RESERVE(body, INFLATE_STEP + 1))
-            return kl_fail_memory(&exchange->error);
-        state->next_out = (uint8_t *)body->items + body->count;
-        state->avail_out = INFLATE_STEP;
-        if (isal_inflate(state) != ISAL_DECOMP_OK)
-            return kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the gzip data is damaged");
-        body->count += INFLATE_STEP - state->avail_out;
+        if (!kl_inflate_step(upload->inflater, &exchange->body))
+            return exchange->body.failed
+                       ? kl_fail_memory(&exchange->error)
+                       : kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the gzip data is damaged");
         if (!hold(upload, exchange))
             return false;
-    } while (state->avail_in || !state->avail_out);
+    } while (!kl_inflater_is_drained(upload->inflater));
     return true;
 }
 
@@ -57,8 +47,7 @@ bool kl_receive(kl_upload *upload, kl_exchange *exchange, klynge_text piece) {
         upload->inflater = malloc(sizeof *upload->inflater);
         if (!upload->inflater)
             return kl_fail_memory(&exchange->error);
-        isal_inflate_init(upload->inflater);
-        upload->inflater->crc_flag = ISAL_GZIP;
+        kl_inflater_start(upload->inflater, ISAL_GZIP, piece);
     }
     upload->received += piece.length;
     if (!kl_check_body_size(exchange, upload->received))
@@ -73,7 +62,7 @@ bool kl_finish_upload(const kl_upload *upload, kl_exchange *exchange) {
     kl_put(&exchange->body, "", 0); /* even an empty body ends in NUL */
     if (exchange->body.failed)
         return kl_fail_memory(&exchange->error);
-    return !upload->inflater || upload->inflater->block_state == ISAL_BLOCK_FINISH ||
+    return !upload->inflater || kl_inflater_is_at_end(upload->inflater) ||
            kl_fail(&exchange->error, KLYNGE_BAD_INPUT, "the gzip data is cut short");
 }
 

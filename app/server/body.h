@@ -2,13 +2,14 @@
 #ifndef KL_BODY_H
 #define KL_BODY_H
 
+#include "input/inflater.h"
 #include "server/exchange.h"
 
 /* A zeroed upload has received nothing. */
 typedef struct {
     size_t received; /* packed */
     size_t held;     /* the body's part of the server's `held_bytes` */
-    struct inflate_state *inflater;
+    kl_inflater *inflater;
 } kl_upload;
 
 /* Refuses a body that is known to be too large before it is read. */

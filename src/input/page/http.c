@@ -1,11 +1,11 @@
 #include "input/page/http.h"
 
 #include <brotli/decode.h>
-#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <zstd.h>
 
 #include "input/encoding.h"
+#include "input/inflater.h"
 #include "input/limits.h"
 
 enum { STEP = 128 << 10, MOST_BYTES_OF_NOTHING = 32 };
@@ -64,20 +64,14 @@ static bool has_room(kl_buffer *out, size_t packed) {
 }
 
 static bool inflate_as(klynge_text body, uint32_t wrapper, kl_buffer *out) {
-    struct inflate_state state;
-    isal_inflate_init(&state);
-    state.crc_flag = wrapper;
-    state.next_in = (uint8_t *)body.bytes;
-    state.avail_in = (uint32_t)body.length;
+    kl_inflater inflater;
+    kl_inflater_start(&inflater, wrapper, body);
     out->count = 0;
-    while (!state.avail_out && state.block_state != ISAL_BLOCK_FINISH &&
-           has_room(out, body.length)) {
-        state.next_out = (uint8_t *)out->items + out->count;
-        state.avail_out = STEP;
-        if (isal_inflate(&state) != ISAL_DECOMP_OK)
+    do {
+        if (!kl_inflate_step(&inflater, out))
             return false;
-        out->count += STEP - state.avail_out;
-    }
+    } while (!kl_inflater_is_drained(&inflater) && !kl_inflater_is_at_end(&inflater) &&
+             has_room(out, body.length));
     return true;
 }
 
