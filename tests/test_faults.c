@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "index/write/writer.h"
-#include "input/encoding.h"
 #include "support/indexing.h"
 
 typedef enum { KILL, FULL_DISK, NO_MEMORY } fault;
@@ -166,7 +166,8 @@ static klynge_status read_all(const scratch *place) {
     for (int round = 0; round < 2 && !status; round++) {
         status = klynge_search(context, index, kl_text_of(query), round ? &options : NULL, &hits);
         for (size_t i = 0; hits && i < hits->count; i++)
-            assert_true(kl_is_utf8(hits->hits[i].snippet));
+            for (klynge_text rest = hits->hits[i].snippet; rest.length;)
+                assert_true(kl_take_character(&rest) >= 0);
         status = status
                      ? status
                      : klynge_use_hits(context, hits, round ? KLYNGE_FULL_TEXT : KLYNGE_SNIPPETS);
