@@ -2,6 +2,10 @@
 set(KLYNGE_FUZZ_SECONDS 0 CACHE STRING "How long each fuzzer runs; 0 is a brief run from the seeds")
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 
+# Arenas then guard each piece. GCC defines this by itself, and clang does not.
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/base/arena.c DIRECTORY ${PROJECT_SOURCE_DIR}
+             PROPERTY COMPILE_DEFINITIONS __SANITIZE_ADDRESS__)
+
 add_library(fuzz-harness STATIC harness.c)
 target_compile_definitions(fuzz-harness PUBLIC TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
 target_link_libraries(fuzz-harness PUBLIC klynge-cli klynge-server)
