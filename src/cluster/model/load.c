@@ -171,12 +171,13 @@ static bool parse(const char *path, const kl_buffer *file, klynge_model *model, 
                        "%s: the model is damaged or cut short: its checksum is wrong", path);
     reader in = {file->items + KL_MODEL_MAGIC_SIZE, file->items + size, false, &model->arena};
     uint32_t version = take_number(&in);
-    if (version != KL_MODEL_VERSION)
+    if (!version || version > KL_MODEL_VERSION)
         return kl_fail(
             error, KLYNGE_BAD_INPUT,
             "%s: the model has format %u and needs a newer klynge; this one reads format %d", path,
             version, KL_MODEL_VERSION);
     take_model(&in, model);
+    model->settings.text.stemming.first_rules = version == 1;
     if (model->arena.failed)
         return kl_fail_memory(error);
     return !in.bad || kl_fail(error, KLYNGE_DAMAGED, "%s: the model is damaged near byte %td", path,

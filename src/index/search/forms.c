@@ -5,8 +5,9 @@
 #include "index/store/words.h"
 
 static bool has_stored_stems(const kl_segment *segment, const kl_stem_rules *rules) {
+    uint64_t wanted = rules->stemming.first_rules ? KL_FIRST_STEM_RULES : KL_STEM_RULES;
     return rules->stemming.stemmer == KL_SNOWBALL && !rules->stemming.wordnet_synonyms &&
-           segment->footer.stem_rules == KL_STEM_RULES &&
+           segment->footer.stem_rules == wanted &&
            kl_language_named(segment->footer.language) == rules->language;
 }
 
@@ -42,8 +43,7 @@ static kl_view *make_view(kl_search *search) {
 }
 
 static bool fits(const kl_view *view, const kl_stem_rules *rules) {
-    return view->language == rules->language && view->stemming.stemmer == rules->stemming.stemmer &&
-           view->stemming.wordnet_synonyms == rules->stemming.wordnet_synonyms;
+    return view->language == rules->language && kl_same_stemming(view->stemming, rules->stemming);
 }
 
 static bool choose_view(kl_search *search) {

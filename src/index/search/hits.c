@@ -111,6 +111,7 @@ static bool begin_search(kl_search *search, klynge_context *context, kl_snapshot
                           .error = &context->error,
                           .progress = context->progress,
                           .user = context->user};
+    search->rules.stemming.first_rules = language < 0 && snapshot->first_rules;
     return loaded;
 }
 

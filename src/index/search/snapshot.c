@@ -3,6 +3,19 @@
 #include <stdlib.h>
 
 #include "cluster/context.h"
+#include "text/stem.h"
+
+/* Such an index is searched by those rules, or every process would stem its dictionary afresh. */
+static bool mostly_has_first_rules(const kl_commit *commit) {
+    uint64_t first = 0;
+    uint64_t later = 0;
+    for (size_t i = 0; i < commit->segments.count; i++) {
+        const kl_segment *segment = &commit->segments.items[i];
+        *(segment->footer.stem_rules == KL_FIRST_STEM_RULES ? &first : &later) +=
+            segment->entry.live_words;
+    }
+    return first > later;
+}
 
 struct klynge_index {
     char *folder;
@@ -23,6 +36,7 @@ static kl_snapshot *open_snapshot(const char *folder, kl_error *error) {
         return NULL;
     }
     snapshot->language = kl_commit_language(&snapshot->commit);
+    snapshot->first_rules = mostly_has_first_rules(&snapshot->commit);
     return snapshot;
 }
 

@@ -20,6 +20,7 @@ typedef struct kl_view {
 typedef struct {
     kl_commit commit;
     int language;
+    bool first_rules; /* of stemming */
     uint32_t holders;
 
     pthread_mutex_t measuring; /* of the views' norms, which searches by BM25 never wait for */
