@@ -2,21 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "input/encoding.h"
+#include "input/inflater.h"
 #include "input/limits.h"
 
 enum { READ_STEP = 64 << 10, MIB = 1 << 20 };
 
 static const char gzip_magic[] = "\x1F\x8B";
 
-struct kl_inflater {
-    struct inflate_state state;
-    uint8_t packed[READ_STEP];
+struct kl_packed_input {
+    kl_inflater inflater;
+    char bytes[READ_STEP];
 };
 
 static bool fail_reading(kl_stream *stream) {
@@ -43,38 +43,39 @@ static bool fail_unpacking(kl_stream *stream, const char *cause) {
 }
 
 static bool refill_inflater(kl_stream *stream) {
-    size_t count = 0;
-    bool read = read_some(stream, stream->inflater->packed, READ_STEP, &count);
-    stream->inflater->state.next_in = stream->inflater->packed;
-    stream->inflater->state.avail_in = (uint32_t)count;
-    return read;
+    klynge_text *packed = &stream->packed->inflater.packed;
+    *packed = (klynge_text){stream->packed->bytes, 0};
+    return read_some(stream, stream->packed->bytes, READ_STEP, &packed->length);
 }
 
-static void start_member(kl_stream *stream) {
-    isal_inflate_reset(&stream->inflater->state);
-    stream->member_start = stream->read_size - stream->inflater->state.avail_in;
-}
-
-/* `*count` is 0 only at the end of the last gzip member. */
-static bool inflate_some(kl_stream *stream, char *target, size_t *count) {
-    struct inflate_state *state = &stream->inflater->state;
-    for (;;) {
-        if (state->block_state == ISAL_BLOCK_FINISH && state->avail_in)
-            start_member(stream);
-        state->next_out = (uint8_t *)target;
-        state->avail_out = READ_STEP;
-        if (isal_inflate(state) != ISAL_DECOMP_OK)
-            return fail_unpacking(stream, "damaged");
-        *count = READ_STEP - state->avail_out;
-        if (*count)
+/* Adds nothing only at the end of the last gzip member. */
+static bool inflate_some(kl_stream *stream) {
+    kl_inflater *inflater = &stream->packed->inflater;
+    for (size_t before = stream->held.count;;) {
+        if (kl_inflater_is_at_end(inflater) && inflater->packed.length)
+            stream->member_start = stream->read_size - inflater->packed.length;
+        if (!kl_inflate_step(inflater, &stream->held))
+            return stream->held.failed ? kl_fail_memory(stream->error)
+                                       : fail_unpacking(stream, "damaged");
+        if (stream->held.count > before)
             return true;
-        if (state->avail_in)
+        if (inflater->packed.length)
             continue;
         if (!refill_inflater(stream))
             return false;
-        if (!state->avail_in)
-            return state->block_state == ISAL_BLOCK_FINISH || fail_unpacking(stream, "cut short");
+        if (!inflater->packed.length)
+            return kl_inflater_is_at_end(inflater) || fail_unpacking(stream, "cut short");
     }
+}
+
+static bool read_plain(kl_stream *stream) {
+    kl_buffer *held = &stream->held;
+    size_t count = 0;
+    if (!KL_RESERVE(held, READ_STEP))
+        return kl_fail_memory(stream->error);
+    bool read = read_some(stream, held->items + held->count, READ_STEP, &count);
+    held->count += count;
+    return read;
 }
 
 static bool check_limits(kl_stream *stream) {
@@ -104,16 +105,12 @@ static bool hold_more(kl_stream *stream) {
         memmove(held->items, held->items + stream->start, held->count);
         stream->start = 0;
     }
-    if (!KL_RESERVE(held, READ_STEP))
-        return kl_fail_memory(stream->error);
-    char *target = held->items + held->count;
-    size_t count = 0;
-    if (!(stream->inflater ? inflate_some(stream, target, &count)
-                           : read_some(stream, target, READ_STEP, &count)))
+    size_t before = held->count;
+    if (!(stream->packed ? inflate_some(stream) : read_plain(stream)))
         return false;
-    held->count += count;
-    stream->inflated_size += count;
-    stream->ended = !count || (!stream->inflater && stream->read_size == stream->file_size);
+    stream->inflated_size += held->count - before;
+    stream->ended =
+        held->count == before || (!stream->packed && stream->read_size == stream->file_size);
     return check_limits(stream);
 }
 
@@ -123,13 +120,12 @@ static klynge_text unread(const kl_stream *stream) {
 
 /* The bytes read so far turn out to be packed: they become the inflater's input. */
 static bool start_inflating(kl_stream *stream) {
-    kl_inflater *inflater = stream->inflater = malloc(sizeof *inflater);
-    if (!inflater)
+    kl_packed_input *packed = stream->packed = malloc(sizeof *packed);
+    if (!packed)
         return kl_fail_memory(stream->error);
-    isal_inflate_init(&inflater->state);
-    inflater->state.crc_flag = ISAL_GZIP;
-    inflater->state.next_in = memcpy(inflater->packed, stream->held.items, stream->held.count);
-    inflater->state.avail_in = (uint32_t)stream->held.count;
+    memcpy(packed->bytes, stream->held.items, stream->held.count);
+    kl_inflater_start(&packed->inflater, ISAL_GZIP,
+                      (klynge_text){packed->bytes, stream->held.count});
     stream->held.count = stream->inflated_size = 0;
     stream->ended = false;
     return true;
@@ -164,20 +160,20 @@ bool kl_stream_open_bytes(kl_stream *stream, const char *name, klynge_text bytes
 void kl_stream_close(kl_stream *stream) {
     if (stream->file >= 0)
         close(stream->file);
-    free(stream->inflater);
+    free(stream->packed);
     kl_buffer_free(&stream->held);
 }
 
-static bool hold_lines(kl_stream *stream, size_t least, klynge_text *lines) {
+static bool hold_until(kl_stream *stream, size_t least, char sign, klynge_text *text) {
     for (size_t searched = least;;) {
-        *lines = unread(stream);
-        if (searched < lines->length) {
-            const char *feed = memchr(lines->bytes + searched, '\n', lines->length - searched);
-            if (feed) {
-                lines->length = (size_t)(feed - lines->bytes) + 1;
+        *text = unread(stream);
+        if (searched < text->length) {
+            const char *found = memchr(text->bytes + searched, sign, text->length - searched);
+            if (found) {
+                text->length = (size_t)(found - text->bytes) + 1;
                 return true;
             }
-            searched = lines->length;
+            searched = text->length;
         }
         if (stream->ended)
             return true;
@@ -191,7 +187,7 @@ static bool decode_rest(kl_stream *stream) {
         return kl_fail_at(stream->error, KLYNGE_BAD_INPUT, stream->place, "this is not UTF-8");
     klynge_text rest;
     kl_buffer text = {0};
-    if (!hold_lines(stream, KL_WHOLE_STREAM, &rest))
+    if (!hold_until(stream, KL_WHOLE_STREAM, '\n', &rest))
         return false;
     bool decoded = kl_to_utf8(rest, stream->charset, &text, &stream->detected,
                               (kl_place){stream->place.source, 0}, stream->error);
@@ -202,21 +198,25 @@ static bool decode_rest(kl_stream *stream) {
     return decoded;
 }
 
-bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines) {
-    if (!hold_lines(stream, least, lines))
+bool kl_stream_peek_until(kl_stream *stream, size_t least, char sign, klynge_text *text) {
+    if (!hold_until(stream, least, sign, text))
         return false;
-    size_t end = stream->start + lines->length;
+    size_t end = stream->start + text->length;
     if (end > stream->checked) {
         klynge_text fresh = kl_text_after((klynge_text){stream->held.items, end}, stream->checked);
         if (!stream->charset && kl_is_utf8(fresh))
             stream->checked = end;
-        else if (!decode_rest(stream) || !hold_lines(stream, least, lines))
+        else if (!decode_rest(stream) || !hold_until(stream, least, sign, text))
             return false;
     }
-    klynge_text unmarked = kl_without_signature(*lines);
-    stream->start += lines->length - unmarked.length;
-    *lines = unmarked;
+    klynge_text unmarked = kl_without_signature(*text);
+    stream->start += text->length - unmarked.length;
+    *text = unmarked;
     return true;
+}
+
+bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines) {
+    return kl_stream_peek_until(stream, least, '\n', lines);
 }
 
 void kl_stream_skip(kl_stream *stream, klynge_text lines) {
@@ -241,21 +241,29 @@ void kl_stream_skip_bytes(kl_stream *stream, size_t count) {
 
 /* The inflater may have run on into sound members, so a file is searched from the bad one. */
 void kl_stream_skip_damage(kl_stream *stream) {
-    struct inflate_state *state = &stream->inflater->state;
+    klynge_text *packed = &stream->packed->inflater.packed;
     stream->is_damaged = false;
     stream->held.count = stream->start = stream->checked = 0;
     if (stream->file_size && lseek(stream->file, (off_t)stream->member_start + 1, SEEK_SET) >= 0) {
         stream->read_size = stream->member_start + 1;
-        state->avail_in = 0;
+        packed->length = 0;
     }
-    uint8_t *found = NULL;
-    while (!found && (state->avail_in || (refill_inflater(stream) && state->avail_in))) {
-        found = memmem(state->next_in, state->avail_in, gzip_magic, strlen(gzip_magic));
-        state->avail_in -= found ? (uint32_t)(found - state->next_in) : state->avail_in;
+    const char *found = NULL;
+    while (!found && (packed->length || (refill_inflater(stream) && packed->length))) {
+        found = memmem(packed->bytes, packed->length, gzip_magic, strlen(gzip_magic));
+        *packed = kl_text_after(*packed, found ? (size_t)(found - packed->bytes) : packed->length);
     }
     stream->ended = !found;
-    state->next_in = found;
-    start_member(stream);
+    stream->member_start = stream->read_size - packed->length;
+    kl_inflater_start(&stream->packed->inflater, ISAL_GZIP, *packed);
+}
+
+bool kl_stream_may_end_with(const kl_stream *stream, const char *text) {
+    char tail[READ_STEP];
+    return stream->ended || stream->packed || stream->file_size < sizeof tail ||
+           pread(stream->file, tail, sizeof tail, (off_t)(stream->file_size - sizeof tail)) !=
+               sizeof tail ||
+           memmem(tail, sizeof tail, text, strlen(text));
 }
 
 bool kl_stream_is_small(const kl_stream *stream) {

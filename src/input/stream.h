@@ -11,7 +11,7 @@
 
 #define KL_WHOLE_STREAM SIZE_MAX
 
-typedef struct kl_inflater kl_inflater;
+typedef struct kl_packed_input kl_packed_input;
 
 typedef struct {
     kl_place place;       /* of the next byte */
@@ -24,7 +24,7 @@ typedef struct {
     int file;
     size_t file_size; /* 0 for a pipe */
     size_t read_size, inflated_size;
-    kl_inflater *inflater;
+    kl_packed_input *packed; /* NULL unless the file is gzipped */
     kl_buffer held;
     size_t start, checked; /* offsets in `held`: the next byte, and the end of known UTF-8 */
     bool ended;
@@ -45,6 +45,9 @@ void kl_stream_close(kl_stream *stream);
  * the stream. They stay valid until the next peek. */
 bool kl_stream_peek(kl_stream *stream, size_t least, klynge_text *lines);
 
+/* The same up to another ASCII sign, for text whose lines may be of any length. */
+bool kl_stream_peek_until(kl_stream *stream, size_t least, char sign, klynge_text *text);
+
 /* Moves past `lines`, which are the start of the last peek. */
 void kl_stream_skip(kl_stream *stream, klynge_text lines);
 
@@ -56,6 +59,9 @@ void kl_stream_skip_bytes(kl_stream *stream, size_t count);
 
 /* Drops what is held, and moves to the next place where a gzip member may start. */
 void kl_stream_skip_damage(kl_stream *stream);
+
+/* False only if the last bytes of the file, which are yet to be read, are known to lack `text`. */
+bool kl_stream_may_end_with(const kl_stream *stream, const char *text);
 
 /* Is all that is left too little to share among threads? */
 bool kl_stream_is_small(const kl_stream *stream);
