@@ -9,7 +9,7 @@
 enum { CELL_GROWTH = 64 << 10, NEVER_IN_UTF8 = 0xFF, STRICT = CSV_STRICT | CSV_STRICT_FINI };
 
 typedef struct {
-    kl_csv_handler handle;
+    kl_row_handler handle;
     void *user;
     kl_error *error;
     kl_buffer bytes; /* of the row's cells, one after another */
@@ -34,7 +34,7 @@ static void on_cell(void *bytes, size_t length, void *user) {
 static void on_row(int terminator, void *user) {
     (void)terminator;
     parse *self = user;
-    kl_csv_row row = {self->cells.items, self->cells.count, 0, self->place};
+    kl_table_row row = {self->cells.items, self->cells.count, 0, self->place};
     const char *bytes = self->bytes.items;
     for (size_t i = 0; i < row.count; i++) {
         self->cells.items[i].bytes = bytes;
@@ -66,7 +66,7 @@ static bool feed(struct csv_parser *parser, klynge_text line, parse *self) {
     }
 }
 
-bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_csv_handler handle,
+bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_row_handler handle,
                   void *user, kl_error *error) {
     struct csv_parser parser;
     csv_init(&parser, STRICT);
@@ -90,4 +90,51 @@ bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_csv_h
     kl_buffer_free(&self.bytes);
     free(self.cells.items);
     return !self.stopped;
+}
+
+/* ---- Where rows end ---- */
+
+static bool is_padding(char c, char separator) {
+    return (c == ' ' || c == '\t') && c != separator;
+}
+
+static bool is_cell_edge(char c, char separator) {
+    return c == separator || c == '\n' || c == '\r';
+}
+
+static bool opens_cell(const char *start, const char *mark, char separator) {
+    while (mark > start && is_padding(mark[-1], separator))
+        mark--;
+    return mark == start || is_cell_edge(mark[-1], separator);
+}
+
+/* Past the closing mark and the blanks after it; NULL if there is none. */
+static const char *skip_quoted(const char *at, const char *end, char separator) {
+    while ((at = memchr(at, '"', (size_t)(end - at))) && ++at < end && *at == '"')
+        at++;
+    while (at && at < end && is_padding(*at, separator))
+        at++;
+    return at;
+}
+
+bool kl_measure_rows(klynge_text text, kl_dialect dialect, bool is_last, size_t *length) {
+    const char *end = text.bytes + text.length;
+    *length = is_last ? text.length : 0;
+    for (const char *at = text.bytes; at < end;) {
+        const char *mark = dialect.quoted ? memchr(at, '"', (size_t)(end - at)) : NULL;
+        const char *feed = is_last ? NULL : memrchr(at, '\n', (size_t)((mark ? mark : end) - at));
+        if (feed)
+            *length = (size_t)(feed + 1 - text.bytes);
+        if (!mark)
+            break;
+        at = mark + 1;
+        if (!opens_cell(text.bytes, mark, dialect.separator))
+            continue;
+        at = skip_quoted(at, end, dialect.separator);
+        if (!at)
+            return !is_last;
+        if (at < end && !is_cell_edge(*at, dialect.separator))
+            return false;
+    }
+    return true;
 }

@@ -1,10 +1,10 @@
 #include "input/json.h"
 
-#include <json-c/json.h>
-#include <math.h>
-
+#include "input/json_records.h"
 #include "input/limits.h"
 #include "input/names.h"
+
+enum { BLOCK_SIZE = 128 << 10 };
 
 bool kl_json_open(kl_json *json, kl_error *error) {
     *json = (kl_json){.error = error, .tokener = json_tokener_new_ex(KL_MOST_NESTING)};
@@ -30,9 +30,42 @@ void kl_json_start(kl_json *json, klynge_text text, kl_place place) {
     json->place = place;
 }
 
+void kl_json_follow(kl_json *json, kl_stream *stream, kl_json_watcher watcher) {
+    kl_json_start(json, kl_text_of(""), stream->place);
+    json->stream = stream;
+    json->watcher = watcher;
+}
+
+/* From 0. */
+static size_t column_of(const kl_json *json, const char *at) {
+    const char *feed = memrchr(json->start, '\n', (size_t)(at - json->start));
+    return feed ? (size_t)(at - feed) - 1 : json->column + (size_t)(at - json->start);
+}
+
+/* A block ends after a comma, and so never within a character, an escape or a number. */
+static bool take_block(kl_json *json) {
+    kl_stream *stream = json->stream;
+    if (!stream)
+        return false;
+    kl_place end = kl_json_place(json);
+    json->column = column_of(json, json->start + json->block_length);
+    kl_stream_skip(stream, (klynge_text){json->start, json->block_length});
+    klynge_text block = kl_text_of("");
+    bool taken = json->watcher.after_block(json->watcher.user) &&
+                 kl_stream_peek_until(stream, BLOCK_SIZE, ',', &block) && block.length;
+    kl_json_start(json, taken ? block : kl_text_of(""), taken ? stream->place : end);
+    json->block_length = block.length;
+    json->stream = taken ? stream : NULL;
+    return taken;
+}
+
 bool kl_json_more(kl_json *json) {
-    json->rest = kl_trim(json->rest);
-    return json->rest.length;
+    do
+        for (; json->rest.length; json->rest = kl_text_after(json->rest, 1))
+            if (!kl_is_blank(*json->rest.bytes))
+                return true;
+    while (take_block(json));
+    return false;
 }
 
 kl_place kl_json_place(kl_json *json) {
@@ -51,10 +84,9 @@ static bool fail_here(kl_json *json, const char *cause) {
 static bool fail_syntax(kl_json *json, const char *cause) {
     if (!json->rest.length)
         return fail_here(json, "invalid JSON: it ends too early");
-    const char *feed = memrchr(json->start, '\n', (size_t)(json->rest.bytes - json->start));
     return kl_fail_at(json->error, KLYNGE_BAD_INPUT, kl_json_place(json),
-                      "invalid JSON: %s (byte %td of the line)", cause,
-                      json->rest.bytes - (feed ? feed + 1 : json->start) + 1);
+                      "invalid JSON: %s (byte %zu of the line)", cause,
+                      column_of(json, json->rest.bytes) + 1);
 }
 
 static bool comes_next(kl_json *json, char sign) {
@@ -70,10 +102,18 @@ static bool take(kl_json *json, char sign) {
 
 /* `*value` is NULL for null. */
 static bool parse_value(kl_json *json, json_object **value) {
-    *value = json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)json->rest.length);
-    enum json_tokener_error status = json_tokener_get_error(json->tokener);
-    size_t length = json_tokener_get_parse_end(json->tokener);
-    json->rest = kl_text_after(json->rest, KL_MIN(length, json->rest.length));
+    enum json_tokener_error status = json_tokener_continue;
+    size_t size = 0;
+    do {
+        *value = json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)json->rest.length);
+        status = json_tokener_get_error(json->tokener);
+        size_t length = KL_MIN(json_tokener_get_parse_end(json->tokener), json->rest.length);
+        json->rest = kl_text_after(json->rest, length);
+        size += length;
+        if (status == json_tokener_continue && size >> 20 >= KL_MOST_HELD_MIB)
+            return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
+                              "a JSON value of more than %d MiB", KL_MOST_HELD_MIB);
+    } while (status == json_tokener_continue && take_block(json));
     if (status == json_tokener_error_depth)
         return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
                           "JSON nested more than %d deep", KL_MOST_NESTING);
@@ -82,57 +122,11 @@ static bool parse_value(kl_json *json, json_object **value) {
 
 /* ---- Documents ---- */
 
-static bool add_values(kl_json *json, kl_set *set, json_object *value);
-
-static bool add_members(kl_json *json, kl_set *set, json_object *object) {
-    size_t prefix = json->name.count;
-    json_object_object_foreach(object, key, member) {
-        if (prefix)
-            kl_put(&json->name, ".", 1);
-        kl_put_string(&json->name, key);
-        bool added =
-            json->name.failed ? kl_fail_memory(json->error) : add_values(json, set, member);
-        json->name.count = prefix;
-        if (!added)
-            return false;
-    }
-    return true;
-}
-
-/* Null, the empty list and Python's NaN become an empty cell, so that the field is known. */
-static bool add_values(kl_json *json, kl_set *set, json_object *value) {
-    json_type type = json_object_get_type(value);
-    if (type == json_type_object)
-        return add_members(json, set, value);
-    if (type == json_type_array && json_object_array_length(value)) {
-        for (size_t i = 0; i < json_object_array_length(value); i++)
-            if (!add_values(json, set, json_object_array_get_idx(value, i)))
-                return false;
-        return true;
-    }
-    klynge_text text = {"", 0};
-    if (type == json_type_string)
-        text = (klynge_text){json_object_get_string(value), json_object_get_string_len(value)};
-    else if (type != json_type_null && type != json_type_array &&
-             !isnan(json_object_get_double(value)))
-        text = kl_text_of(json_object_get_string(value));
-    klynge_text name = {json->name.items, json->name.count};
-    uint32_t field = kl_set_add_field(set, name, json->place, json->error);
-    return field != KL_NONE && kl_set_add_cell(set, field, text, json->error);
-}
-
-static bool add_document(kl_json *json, kl_set *set, json_object *document, kl_place place) {
-    if (json_object_is_type(document, json_type_object))
-        return kl_set_add_record(set, place, json->error) && add_members(json, set, document);
-    klynge_text text = {json_object_get_string(document), json_object_get_string_len(document)};
-    return kl_set_add_text(set, text, place, json->error);
-}
-
 static bool read_document(kl_json *json, kl_set *set, kl_place place) {
     if (!comes_next(json, '{') && !comes_next(json, '"'))
         return fail_syntax(json, "a document must be an object or a string");
     json_object *document = NULL;
-    bool read = parse_value(json, &document) && add_document(json, set, document, place);
+    bool read = parse_value(json, &document) && kl_json_add_document(json, set, document, place);
     json_object_put(document);
     return read;
 }
@@ -146,7 +140,8 @@ static bool read_array(kl_json *json, kl_set *set) {
     if (take(json, ']'))
         return true;
     do {
-        if (!read_document(json, set, (kl_place){json->place.source, ++json->item_count}))
+        if (!read_document(json, set, (kl_place){json->place.source, ++json->item_count}) ||
+            (json->stream && !json->watcher.after_document(json->watcher.user)))
             return false;
     } while (take(json, ','));
     return take(json, ']') || fail_syntax(json, "',' or ']' expected");
@@ -154,24 +149,40 @@ static bool read_array(kl_json *json, kl_set *set) {
 
 /* ---- Requests ---- */
 
-static bool read_member_value(kl_json *json, const char *key, json_object *members, kl_set *request,
-                              kl_place start) {
-    if (!strcmp(key, "documents")) {
-        request->place = start;
-        return take(json, '[') ? read_array(json, request)
+/* An object on its way in, which may turn out to be a request, a reply or a document. */
+typedef struct {
+    kl_place start;
+    json_object *members; /* all but "documents" */
+    kl_set *loose, *request, *documents;
+} object;
+
+static bool begin_request(kl_json *json, const object *self) {
+    self->request->place = self->start;
+    if (!json->watcher.before_documents)
+        return true;
+    kl_setting_list so_far = {0};
+    bool begun = (json->is_reply ||
+                  kl_add_request_settings(&so_far, self->members, self->start, json->error)) &&
+                 json->watcher.before_documents(json->watcher.user, &so_far, self->start);
+    kl_setting_list_free(&so_far);
+    return begun;
+}
+
+static bool read_member_value(kl_json *json, const char *key, const object *self) {
+    if (!strcmp(key, "documents"))
+        return take(json, '[') ? begin_request(json, self) && read_array(json, self->documents)
                                : fail_here(json, "\"documents\" must be an array");
-    }
     json_object *value = NULL;
     if (!parse_value(json, &value))
         return false;
-    if (!json_object_object_add(members, key, value))
+    if (!json_object_object_add(self->members, key, value))
         return true;
     json_object_put(value);
     return kl_fail_memory(json->error);
 }
 
-/* The opening brace has been taken. "documents" goes to `request`, all else to `members`. */
-static bool read_members(kl_json *json, json_object *members, kl_set *request, kl_place start) {
+/* The opening brace has been taken. */
+static bool read_members(kl_json *json, const object *self) {
     if (take(json, '}'))
         return true;
     do {
@@ -180,7 +191,7 @@ static bool read_members(kl_json *json, json_object *members, kl_set *request, k
         json_object *key = NULL;
         bool read = parse_value(json, &key) &&
                     (take(json, ':') || fail_syntax(json, "':' expected")) &&
-                    read_member_value(json, json_object_get_string(key), members, request, start);
+                    read_member_value(json, json_object_get_string(key), self);
         json_object_put(key);
         if (!read)
             return false;
@@ -194,9 +205,9 @@ static bool is_list_of_objects(json_object *value) {
 }
 
 /* The name of a list of objects inside an object that has no text of its own, or NULL. */
-static const char *wrapped_list(json_object *object) {
+static const char *wrapped_list(json_object *members) {
     const char *found = NULL;
-    json_object_object_foreach(object, key, member) {
+    json_object_object_foreach(members, key, member) {
         if (is_list_of_objects(member))
             found = key;
         else if (json_object_is_type(member, json_type_object))
@@ -208,15 +219,16 @@ static const char *wrapped_list(json_object *object) {
 }
 
 /* All of {"results": [...]} as one document would be a silent misreading. */
-static bool add_loose_object(kl_json *json, kl_set *loose, json_object *object, kl_place start) {
-    const char *list = start.line == 1 && !kl_json_more(json) ? wrapped_list(object) : NULL;
+static bool add_loose_object(kl_json *json, const object *self) {
+    kl_place start = self->start;
+    const char *list = start.line == 1 && !kl_json_more(json) ? wrapped_list(self->members) : NULL;
     if (list)
         return kl_fail_at(json->error, KLYNGE_BAD_INPUT, start,
                           "there is no \"documents\"; if \"%s\" holds them, give that array alone",
                           list);
-    if (!loose)
+    if (!self->loose)
         return kl_fail_at(json->error, KLYNGE_BAD_INPUT, start, "a request needs \"documents\"");
-    return add_document(json, loose, object, start);
+    return kl_json_add_document(json, self->loose, self->members, start);
 }
 
 static bool keep_topics(kl_set *request, json_object *topics, kl_error *error) {
@@ -231,24 +243,33 @@ static bool keep_topics(kl_set *request, json_object *topics, kl_error *error) {
     return true;
 }
 
-static bool read_object(kl_json *json, kl_set *loose, kl_set *request) {
-    kl_place start = kl_json_place(json);
-    json_object *members = json_object_new_object();
-    bool read = members ? read_members(json, members, request, start) : kl_fail_memory(json->error);
-    if (read)
-        read =
-            request->place.source
-                ? kl_add_request_settings(&request->settings, members, start, json->error) &&
-                      keep_topics(request, json_object_object_get(members, "topics"), json->error)
-                : add_loose_object(json, loose, members, start);
-    json_object_put(members);
+static bool add_object(kl_json *json, const object *self) {
+    kl_set *request = self->request;
+    if (request->place.source)
+        return kl_add_request_settings(&request->settings, self->members, self->start,
+                                       json->error) &&
+               keep_topics(request, json_object_object_get(self->members, "topics"), json->error);
+    json->is_reply = kl_is_search_reply(self->members);
+    if (!json->is_reply)
+        return add_loose_object(json, self);
+    return begin_request(json, self) && kl_add_search_reply(json, self->members, self->start,
+                                                            self->documents, &request->settings);
+}
+
+static bool read_object(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents) {
+    object self = {kl_json_place(json), json_object_new_object(), loose, request, documents};
+    json->is_reply = false;
+    bool read = self.members ? read_members(json, &self) && add_object(json, &self)
+                             : kl_fail_memory(json->error);
+    json_object_put(self.members);
     return read;
 }
 
-bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request) {
+bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents) {
     if (take(json, '['))
         return read_array(json, loose);
-    return take(json, '{') ? read_object(json, loose, request) : kl_json_read_document(json, loose);
+    return take(json, '{') ? read_object(json, loose, request, documents)
+                           : kl_json_read_document(json, loose);
 }
 
 static bool expect_end(kl_json *json) {
@@ -258,7 +279,7 @@ static bool expect_end(kl_json *json) {
 bool kl_json_read_request(kl_json *json, kl_set *request) {
     json->item_count = 0;
     if (take(json, '{'))
-        return read_object(json, NULL, request) && expect_end(json);
+        return read_object(json, NULL, request, request) && expect_end(json);
     request->place = kl_json_place(json);
     if (take(json, '['))
         return read_array(json, request) && expect_end(json);

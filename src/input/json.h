@@ -4,8 +4,17 @@
 #define KL_JSON_H
 
 #include "input/set.h"
+#include "input/stream.h"
 
 struct json_tokener;
+
+/* Called while a stream is read. False ends the reading, and has recorded why. */
+typedef struct {
+    bool (*before_documents)(void *user, const kl_setting_list *so_far, kl_place request);
+    bool (*after_document)(void *user);
+    bool (*after_block)(void *user);
+    void *user;
+} kl_json_watcher;
 
 typedef struct {
     klynge_text rest;
@@ -16,6 +25,12 @@ typedef struct {
     const char *counted; /* the lines before here are counted */
     kl_place place;      /* of `counted` */
     size_t item_count;   /* documents read from arrays */
+    bool is_reply;       /* the last request was a search engine's reply */
+
+    kl_stream *stream; /* NULL once `rest` is all that is left */
+    kl_json_watcher watcher;
+    size_t block_length;
+    size_t column; /* of `start`, from 0 */
 } kl_json;
 
 /* Close the reader after a failure too. */
@@ -23,6 +38,9 @@ bool kl_json_open(kl_json *json, kl_error *error);
 void kl_json_close(kl_json *json);
 
 void kl_json_start(kl_json *json, klynge_text text, kl_place place);
+
+/* In place of kl_json_start(): takes its text from `stream`, a block at a time. */
+void kl_json_follow(kl_json *json, kl_stream *stream, kl_json_watcher watcher);
 
 /* Skips blanks; false at the end of the text. */
 bool kl_json_more(kl_json *json);
@@ -33,11 +51,11 @@ kl_place kl_json_place(kl_json *json);
 /* Reads an object or a string as one record. */
 bool kl_json_read_document(kl_json *json, kl_set *set);
 
-/* Reads a document or an array of them into `loose`, or a request into the empty set `request`,
- * whose place is then set. */
-bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request);
+/* Reads a document or an array of them into `loose`. Or reads a request or a search engine's reply
+ * into the empty set `request`, whose place is then set, but its documents into `documents`. */
+bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents);
 
-/* Reads all the text as one request or bare array, into an empty set. */
+/* Reads all the text as one request, reply or bare array, into an empty set. */
 bool kl_json_read_request(kl_json *json, kl_set *request);
 
 /* Reads all the text as a request without documents. */

@@ -4,13 +4,14 @@
 
 #include "input/names.h"
 
-enum { ROWS_JUDGED = 50, BYTES_JUDGED = 1 << 20, MOST_TITLE_ROWS = 10, MOST_WORDS_IN_NAME = 3 };
+enum { ROWS_JUDGED = 50, MOST_TITLE_ROWS = 10, MOST_WORDS_IN_NAME = 3 };
 
 typedef struct {
     size_t line, width, filled;
     size_t known_names;
     size_t codes;   /* numbers, dates and URLs */
     size_t phrases; /* too long for the name of a column */
+    uint64_t not_wholes;
 } row_summary;
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     row_summary rows[ROWS_JUDGED];
     size_t count;
     size_t first; /* the row below any title */
-    bool broken;
+    bool broken, is_sheet;
 } trial;
 
 static void summarise_cell(klynge_text cell, row_summary *row) {
@@ -32,9 +33,14 @@ static void summarise_cell(klynge_text cell, row_summary *row) {
         row->known_names++;
 }
 
-static bool summarise_row(void *user, const kl_csv_row *row) {
+static bool summarise_row(void *user, const kl_table_row *row) {
     trial *self = user;
-    row_summary summary = {.line = row->place.line, .width = row->count, .filled = row->filled};
+    row_summary summary = {
+        .line = row->place.line, .width = self->is_sheet ? 0 : row->count, .filled = row->filled};
+    for (size_t i = 0; i < KL_MIN(row->count, 64); i++)
+        if (row->cells[i].length &&
+            kl_text_equal(row->cells[i], kl_without_zero_fraction(row->cells[i])))
+            summary.not_wholes |= (uint64_t)1 << i;
     for (size_t i = 0; self->count <= MOST_TITLE_ROWS && i < row->count; i++)
         summarise_cell(row->cells[i], &summary);
     self->rows[self->count++] = summary;
@@ -72,7 +78,7 @@ static size_t first_row_below_title(const trial *self) {
 
 static void try_dialect(trial *self, klynge_text text, kl_dialect dialect) {
     *self = (trial){.dialect = dialect};
-    klynge_text sample = {text.bytes, KL_MIN(text.length, BYTES_JUDGED)};
+    klynge_text sample = {text.bytes, KL_MIN(text.length, KL_BYTES_JUDGED)};
     kl_error error;
     kl_error_clear(&error);
     kl_parse_csv(sample, dialect, (kl_place){"", 1}, summarise_row, self, &error);
@@ -110,6 +116,21 @@ static bool is_evident(const trial *self) {
     return self->dialect.separator == '\t' || (has_sure_header(self) && !first->phrases);
 }
 
+static kl_layout layout_of(const trial *self) {
+    const row_summary *first = &self->rows[self->first];
+    bool sure = has_sure_header(self);
+    uint64_t not_wholes = 0;
+    for (size_t i = self->first + 1; i < self->count; i++)
+        not_wholes |= self->rows[i].not_wholes;
+    return (kl_layout){.dialect = self->dialect,
+                       .first_line = first->line,
+                       .has_header = sure || (!first->codes && !first->phrases),
+                       .header_is_guessed = !sure && self->count,
+                       .is_evident = is_evident(self),
+                       .is_sheet = self->is_sheet,
+                       .wholes = ~not_wholes};
+}
+
 kl_layout kl_find_layout(klynge_text text, const char *separators) {
     trial best = {0};
     for (const char *separator = separators; *separator; separator++) {
@@ -120,11 +141,12 @@ kl_layout kl_find_layout(klynge_text text, const char *separators) {
         if (separator == separators || merit(&next) > merit(&best))
             best = next;
     }
-    const row_summary *first = &best.rows[best.first];
-    bool sure = has_sure_header(&best);
-    return (kl_layout){.dialect = best.dialect,
-                       .first_line = first->line,
-                       .has_header = sure || (!first->codes && !first->phrases),
-                       .header_is_guessed = !sure && best.count,
-                       .is_evident = is_evident(&best)};
+    return layout_of(&best);
+}
+
+kl_layout kl_find_sheet_layout(kl_row_walk walk, void *sheet) {
+    trial only = {.is_sheet = true};
+    walk(sheet, summarise_row, &only);
+    only.first = first_row_below_title(&only);
+    return layout_of(&only);
 }

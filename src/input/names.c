@@ -1,5 +1,6 @@
 #include "input/names.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -26,6 +27,11 @@ static const char carried_names[] =
     "newsgroup|section|type|status|sentiment|lang|language|author|authors|user|username|email|"
     "date|time|timestamp|at|id|ids";
 
+static const char totals_labels[] =
+    "total|totals|grand total|sum|sum total|totalt|totaal|totale|total general|total général|summe|"
+    "gesamt|gesamtergebnis|ergebnis|summa|suma|razem|celkem|i alt|yhteensä|összesen|toplam|Итого|"
+    "Итог|Всего|合计|总计|合計|總計|集計|합계";
+
 static klynge_text after_last(klynge_text name, const char *separators) {
     size_t start = name.length;
     while (start && !strchr(separators, name.bytes[start - 1]))
@@ -33,7 +39,19 @@ static klynge_text after_last(klynge_text name, const char *separators) {
     return kl_text_after(name, start);
 }
 
+/* "Comment" of "Comment (4)", which a table calls its second column of that name. */
+static klynge_text without_column_number(klynge_text name) {
+    if (!name.length || name.bytes[name.length - 1] != ')')
+        return name;
+    size_t end = name.length - 1;
+    while (end && isdigit((uint8_t)name.bytes[end - 1]))
+        end--;
+    bool numbered = end > 2 && end + 1 < name.length && !memcmp(name.bytes + end - 2, " (", 2);
+    return (klynge_text){name.bytes, numbered ? end - 2 : name.length};
+}
+
 kl_role kl_role_of_name(klynge_text name) {
+    name = without_column_number(name);
     if (kl_name_among(name, id_names))
         return KL_ROLE_ID;
     klynge_text last = after_last(name, ".");
@@ -51,6 +69,25 @@ kl_role kl_role_of_name(klynge_text name) {
 
 bool kl_is_title_name(klynge_text name) {
     return kl_name_among(after_last(name, "."), title_names);
+}
+
+bool kl_is_totals_label(klynge_text value) {
+    enum { LONGEST_LABEL = 16 };
+    if (!value.length || value.length > LONGEST_LABEL || isdigit((uint8_t)*value.bytes))
+        return false;
+    value.length -= value.bytes[value.length - 1] == ':';
+    return kl_name_among(value, totals_labels);
+}
+
+klynge_text kl_without_zero_fraction(klynge_text value) {
+    size_t digits = 0;
+    while (digits < value.length && isdigit((uint8_t)value.bytes[digits]))
+        digits++;
+    size_t end = digits + 1;
+    while (end < value.length && value.bytes[end] == '0')
+        end++;
+    bool whole = digits && end == value.length && end > digits + 1 && value.bytes[digits] == '.';
+    return (klynge_text){value.bytes, whole ? digits : value.length};
 }
 
 bool kl_is_url(klynge_text value) {

@@ -17,6 +17,12 @@ kl_role kl_role_of_name(klynge_text name);
 
 bool kl_is_title_name(klynge_text name);
 
+/* Is the value a word such as "Total", which spreadsheets put before their sums? */
+bool kl_is_totals_label(klynge_text value);
+
+/* "17" of "17.0"; any other value as it is. */
+klynge_text kl_without_zero_fraction(klynge_text value);
+
 /* Is all of the value one web address? */
 bool kl_is_url(klynge_text value);
 

@@ -6,7 +6,6 @@
 
 #include "input/encoding.h"
 #include "input/page/records.h"
-#include "input/table.h"
 
 void kl_note(const kl_reader *reader, const char *format, ...) {
     if (!reader->note)
@@ -21,6 +20,11 @@ void kl_note(const kl_reader *reader, const char *format, ...) {
 
 bool kl_report_reading(const kl_reader *reader, double done) {
     return !reader->progress || reader->progress(reader->user, "reading", done);
+}
+
+bool kl_go_on_reading(const kl_source *source, double done) {
+    return kl_report_reading(source->reader, done) ||
+           kl_fail(source->error, KLYNGE_CANCELLED, "cancelled");
 }
 
 int kl_reader_threads(const kl_reader *reader) {
@@ -81,13 +85,15 @@ static bool starts_as_json(klynge_text sample) {
 
 static bool read_by_content(kl_source *source) {
     klynge_text sample;
-    if (!kl_stream_peek(&source->stream, KL_SAMPLE_SIZE, &sample))
+    if (!kl_stream_peek_until(&source->stream, KL_SAMPLE_SIZE, ' ', &sample))
         return false;
     if (starts_as_json(sample))
         return kl_read_json(source);
+    if (!kl_stream_peek(&source->stream, KL_SAMPLE_SIZE, &sample))
+        return false;
     const kl_reader *reader = source->reader;
     if (reader->separator || reader->header != KL_HEADER_FOUND || kl_has_columns(sample))
-        return kl_read_table(source, ',');
+        return kl_read_csv(source, ',');
     return kl_read_text_lines(source);
 }
 
@@ -124,9 +130,9 @@ static bool read_by_name(kl_source *source, const char *path) {
     if (kl_name_among(extension, "json|jsonl|ndjson"))
         return kl_read_json(source);
     if (kl_name_among(extension, "csv"))
-        return kl_read_table(source, ',');
+        return kl_read_csv(source, ',');
     if (kl_name_among(extension, "tsv|tab"))
-        return kl_read_table(source, '\t');
+        return kl_read_csv(source, '\t');
     if (split == KL_SPLIT_LINES)
         return kl_read_text_lines(source);
     return split == KL_SPLIT_FILES ? read_whole_text(source) : read_by_start(source, extension);

@@ -40,6 +40,12 @@ bool kl_read_json(kl_source *source);
 bool kl_read_json_lines(kl_source *source);
 bool kl_read_text_lines(kl_source *source);
 
+/* `usual` is the separator that the file's name suggests: a comma or a tab. */
+bool kl_read_csv(kl_source *source, char usual);
+
+/* Is this the start of a table, rather than of lines of text? */
+bool kl_has_columns(klynge_text sample);
+
 /* These two skip the files that cannot be read. */
 bool kl_read_folder(kl_source *source, const char *path);
 bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count);
@@ -55,6 +61,9 @@ bool kl_skip(kl_source *source, const kl_error *fault);
 bool kl_hand_on_if_full(kl_source *source);
 
 bool kl_report_reading(const kl_reader *reader, double done);
+
+/* The same, and fails the source if its reading is cancelled. */
+bool kl_go_on_reading(const kl_source *source, double done);
 int kl_reader_threads(const kl_reader *reader);
 
 #endif

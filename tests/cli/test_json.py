@@ -40,6 +40,18 @@ class Shapes(CommandTest):
         for threads in ("1", "5"):
             self.assertEqual(self.records("--threads", threads, name), MANY)
 
+    def test_an_array_or_request_may_span_many_blocks(self):
+        documents = [{"id": d["id"], "text": d["text"] + ', "é",\\ 🦔, z' * 3} for d in MANY]
+        for content in (json.dumps(documents), json.dumps({"documents": documents}, indent=1)):
+            self.assertEqual(self.records(self.write("a.json", content)), documents)
+        broken = "\n" + json.dumps(documents)[:-1] + "}"
+        self.assert_refused(f"a.json:2: invalid JSON: ',' or ']' expected (byte {len(broken) - 1} ",
+                            "cluster", self.write("a.json", broken))
+
+    def test_an_id_is_the_same_number_with_a_zero_fraction(self):
+        documents = '[{"id": 1.0, "text": "a"}, {"id": 1.5}, {"id": "2.0"}]'
+        self.assertEqual(self.cluster(stdin=documents)["ids"], ["1", "1.5", "2.0"])
+
     def test_no_documents_or_blank_ones_give_no_clusters(self):
         self.assertEqual(self.cluster(stdin="[]"), {"clusters": [], "unassigned": []})
         self.assertEqual(self.cluster(stdin='[{}, {"text":""}, {"text":[]}]'),

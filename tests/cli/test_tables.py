@@ -1,5 +1,7 @@
 """Reading CSV and TSV as people and spreadsheets save them."""
 
+import random
+
 from harness import GROUPS, TEXTS, CommandTest, groups, labels, table
 
 ROWS = [["id", "text"], *([str(i), text] for i, text in enumerate(TEXTS))]
@@ -21,6 +23,9 @@ class Tables(CommandTest):
     def test_variants_give_the_same_records(self):
         variants = {
             "semicolons": table(ROWS, delimiter=";"),
+            "bars": table(ROWS, delimiter="|"),
+            "totals": table([*ROWS, ["Total", "1 204,50 €"], ["", ""]]),
+            "ids as pandas writes them": table([ROWS[0], *([i + ".0", t] for i, t in ROWS[1:])]),
             "tabs": table(ROWS, delimiter="\t"),
             "carriage returns": table(ROWS, lineterminator="\r"),
             "empty rows": table([ROWS[0], ["", ""], *ROWS[1:], []]),
@@ -72,3 +77,45 @@ class Tables(CommandTest):
         for content, message in faults.items():
             with self.subTest(content):
                 self.assert_refused(message, "cluster", self.write("a.csv", content))
+
+    def test_only_a_last_row_without_text_is_one_of_totals(self):
+        name = self.write("a.csv", table([*ROWS, ["Sum:", "36"]]))
+        self.assertIn("a.csv:11: passed over as a row of totals", self.klynge("cluster", name)[1])
+        for rows in ([["Total", "oil firm"]], [["9", "Total"]], [["Total", "3"], ["9", "oak"]]):
+            kept = self.records(self.write("a.csv", table(ROWS + rows)))
+            self.assertEqual(len(kept), len(RECORDS) + len(rows))
+
+    def test_ids_with_a_true_fraction_stay_as_they_are(self):
+        name = self.write("a.csv", "id,text\n1.0,oak\n1.1,ash\n")
+        self.assertEqual(self.cluster(name)["ids"], ["1.0", "1.1"])
+
+    def test_the_output_has_the_columns_of_the_input(self):
+        name = self.write("a.csv", ",comment,comment\n0,oak,ash\n")
+        self.assertEqual(list(self.records(name)[0].items()),
+                         [("1", "0"), ("comment", "oak"), ("comment (3)", "ash")])
+
+
+class LargeTables(CommandTest):
+    """These span many blocks."""
+
+    def test_rows_are_found_whatever_their_cells_hold(self):
+        chance = random.Random(1)
+        parts = ['"', '""', ",", "\t", "\n", "\n\n", ',"', '"\n', " ", "oak", "é"]
+        rows = [[str(i), "a" + "".join(chance.choices(parts, k=chance.randrange(40))) + "z"]
+                for i in range(20000)]
+        rows[9000][1] = "one long cell\n" * 5000 + "z"
+        for name, separator in (("a.csv", ","), ("a.tsv", "\t")):
+            self.write(name, table([["id", "text"], *rows, ["Total", "7"]], delimiter=separator))
+            found = self.records("--threads", "3", "--algorithm", "stc", name)
+            self.assertEqual([list(record.values()) for record in found], rows)
+
+    def test_a_late_fault_names_its_line(self):
+        start = "id,text\r\n" + '1,"oak\r\nshelf"\r\n' * 90000
+        self.assert_refused("a.csv:180002: expected 2", "cluster", self.write("a.csv", start + "2"))
+        self.assert_refused("a.csv:180002: a quoted cell is not closed", "cluster",
+                            self.write("a.csv", start + '2,"a\r\n' + "3,b\r\n" * 90000))
+
+    def test_a_late_quotation_mark_in_tsv_loses_no_row(self):
+        rows = "1\toak shelf\n" * 100000
+        answer = self.cluster(self.write("a.tsv", f'id\ttext\n{rows}2\t"so\n{rows}'))
+        self.assertEqual(len(answer["ids"]), 200001)

@@ -1,0 +1,54 @@
+#include "input/json_records.h"
+
+#include <math.h>
+
+#include "input/names.h"
+
+static bool add_members(kl_json *json, kl_set *set, json_object *object) {
+    json_object_object_foreach(object, key, member) {
+        if (!kl_json_add_member(json, set, key, member))
+            return false;
+    }
+    return true;
+}
+
+/* Null, the empty list and Python's NaN become an empty cell, so that the field is known. */
+static bool add_values(kl_json *json, kl_set *set, json_object *value) {
+    json_type type = json_object_get_type(value);
+    if (type == json_type_object)
+        return add_members(json, set, value);
+    if (type == json_type_array && json_object_array_length(value)) {
+        for (size_t i = 0; i < json_object_array_length(value); i++)
+            if (!add_values(json, set, json_object_array_get_idx(value, i)))
+                return false;
+        return true;
+    }
+    klynge_text text = {"", 0};
+    if (type == json_type_string)
+        text = (klynge_text){json_object_get_string(value), json_object_get_string_len(value)};
+    else if (type != json_type_null && type != json_type_array &&
+             !isnan(json_object_get_double(value)))
+        text = kl_text_of(json_object_get_string(value));
+    klynge_text name = {json->name.items, json->name.count};
+    if (type == json_type_double && kl_without_zero_fraction(text).length < text.length &&
+        kl_role_of_name(name) == KL_ROLE_ID)
+        text = kl_without_zero_fraction(text);
+    uint32_t field = kl_set_add_field(set, name, json->place, json->error);
+    return field != KL_NONE && kl_set_add_cell(set, field, text, json->error);
+}
+
+bool kl_json_add_member(kl_json *json, kl_set *set, const char *name, json_object *value) {
+    size_t prefix = json->name.count;
+    kl_put(&json->name, ".", prefix > 0);
+    kl_put_string(&json->name, name);
+    bool added = json->name.failed ? kl_fail_memory(json->error) : add_values(json, set, value);
+    json->name.count = prefix;
+    return added;
+}
+
+bool kl_json_add_document(kl_json *json, kl_set *set, json_object *document, kl_place place) {
+    if (json_object_is_type(document, json_type_object))
+        return kl_set_add_record(set, place, json->error) && add_members(json, set, document);
+    klynge_text text = {json_object_get_string(document), json_object_get_string_len(document)};
+    return kl_set_add_text(set, text, place, json->error);
+}
