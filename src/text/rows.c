@@ -96,9 +96,17 @@ static void find_languages(kl_rows *rows, const kl_evidence *evidence,
     if (rows->main_language >= 0) {
         memset(rows->languages, rows->main_language, rows->count);
     } else {
+        kl_votes for_main = {0};
+        for (uint32_t row = 0; row < rows->count; row++)
+            kl_vote_for_main(&for_main, evidence[row]);
         rows->main_language = options->main_language ? (int)(options->main_language - kl_languages)
-                                                     : kl_main_language(evidence, rows->count);
-        kl_choose_languages(evidence, rows->count, rows->main_language, rows->languages);
+                                                     : kl_elect_main(&for_main);
+        kl_votes others = {0};
+        for (uint32_t row = 0; row < rows->count; row++)
+            kl_vote_for_others(&others, evidence[row], rows->main_language);
+        for (uint32_t row = 0; row < rows->count; row++)
+            rows->languages[row] =
+                (uint8_t)kl_language_of(evidence[row], rows->main_language, &others);
     }
     rows->present = kl_only(rows->main_language);
     for (uint32_t row = 0; row < rows->count; row++)
