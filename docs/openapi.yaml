@@ -219,6 +219,10 @@ components:
           items:
             type: object
             additionalProperties: {type: [string, array], items: {type: string}}
+        plain:
+          type: object
+          description: By position, the text fields without markup of the documents that have any
+          additionalProperties: {$ref: "#/components/schemas/Answer/properties/documents/items"}
         fields:
           type: object
           required: [text]

@@ -98,9 +98,9 @@ export function linkOf({ documents, roles }, position) {
  * Without a title field, a text that is short enough serves as the title.
  * @param {Model} model @param {number} position
  */
-export function textsOf({ documents, roles }, position) {
+export function textsOf({ documents, roles, answer }, position) {
   const LONGEST_TITLE = 160;
-  const fields = documents[position];
+  const fields = { ...documents[position], ...answer.plain?.[position] };
   const [title = "", ...otherTitles] = valuesOf(fields, roles.title);
   const texts = roles.text.flatMap((name) => (name === roles.title ? [] : valuesOf(fields, name)));
   const body = [...otherTitles, ...texts].join(" · ");

@@ -36,6 +36,7 @@ interface Answer {
   notes?: string[];
   query?: string;
   documents?: Fields[];
+  plain?: Record<number, Fields | undefined>;
   fields?: Roles;
   hits?: Hit[];
   total?: number;

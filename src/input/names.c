@@ -1,6 +1,5 @@
 #include "input/names.h"
 
-#include <ctype.h>
 #include <strings.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -44,7 +43,7 @@ static klynge_text without_column_number(klynge_text name) {
     if (!name.length || name.bytes[name.length - 1] != ')')
         return name;
     size_t end = name.length - 1;
-    while (end && isdigit((uint8_t)name.bytes[end - 1]))
+    while (end && kl_is_ascii_digit(name.bytes[end - 1]))
         end--;
     bool numbered = end > 2 && end + 1 < name.length && !memcmp(name.bytes + end - 2, " (", 2);
     return (klynge_text){name.bytes, numbered ? end - 2 : name.length};
@@ -73,7 +72,7 @@ bool kl_is_title_name(klynge_text name) {
 
 bool kl_is_totals_label(klynge_text value) {
     enum { LONGEST_LABEL = 16 };
-    if (!value.length || value.length > LONGEST_LABEL || isdigit((uint8_t)*value.bytes))
+    if (!value.length || value.length > LONGEST_LABEL || kl_is_ascii_digit(*value.bytes))
         return false;
     value.length -= value.bytes[value.length - 1] == ':';
     return kl_name_among(value, totals_labels);
@@ -81,7 +80,7 @@ bool kl_is_totals_label(klynge_text value) {
 
 klynge_text kl_without_zero_fraction(klynge_text value) {
     size_t digits = 0;
-    while (digits < value.length && isdigit((uint8_t)value.bytes[digits]))
+    while (digits < value.length && kl_is_ascii_digit(value.bytes[digits]))
         digits++;
     size_t end = digits + 1;
     while (end < value.length && value.bytes[end] == '0')

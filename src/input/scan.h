@@ -2,6 +2,7 @@
 #ifndef KL_SCAN_H
 #define KL_SCAN_H
 
+#include "base/ascii.h"
 #include "base/common.h"
 #include "base/error.h"
 
@@ -13,10 +14,6 @@ typedef struct {
 /* As kl_fail(), with "source:line: " before the cause. */
 __attribute__((format(printf, 4, 5))) bool kl_fail_at(kl_error *error, klynge_status status,
                                                       kl_place place, const char *format, ...);
-
-static inline bool kl_is_blank(char c) {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
 
 static inline klynge_text kl_text_after(klynge_text text, size_t skipped) {
     return (klynge_text){text.bytes + skipped, text.length - skipped};

@@ -22,7 +22,7 @@ void kl_write_text(kl_buffer *out, const kl_answer *answer);
 /* One line. */
 void kl_write_json(kl_buffer *out, const kl_answer *answer);
 
-/* The members "query", "fields" and "documents" of that line, each after a comma. */
+/* The members "query", "fields", "documents" and "plain" of that line, each after a comma. */
 void kl_put_documents(kl_buffer *out, const kl_answer *answer);
 
 /* The records in their order, with their topics in added columns. */

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "input/shown.h"
 #include "output/answer.h"
 #include "output/escape.h"
 
@@ -39,34 +40,81 @@ static void put_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields
     kl_put_string(out, "}");
 }
 
-/* `first` is the field's first value, and `rest` holds any others, which make it a list. */
-static void put_values(kl_buffer *out, klynge_text first, kl_cells *rest, uint32_t field) {
-    klynge_text value;
-    bool list = kl_next_value(rest, field, &value);
-    kl_put(out, "[", list);
-    kl_put_json_string(out, first);
-    for (bool more = list; more; more = kl_next_value(rest, field, &value)) {
-        kl_put_string(out, ",");
-        kl_put_json_string(out, value);
-    }
-    kl_put(out, "]", list);
+typedef struct {
+    kl_buffer *out;
+    const kl_set *set;
+    const kl_role *roles;
+    kl_cells *spans;
+    bool plain; /* only the text fields, without their markup */
+    kl_buffer room;
+} writer;
+
+static void put_value(writer *self, size_t record, klynge_text value) {
+    if (self->plain)
+        value = kl_shown_text(&self->set->records.items[record], value, &self->room);
+    kl_put_json_string(self->out, value);
 }
 
-static void put_document(kl_buffer *out, const kl_set *set, size_t record, kl_cells *spans) {
-    kl_cells cells = kl_set_cells(set, record);
-    kl_span_fields(cells, spans);
-    kl_put_string(out, "{");
+/* `first` is the field's first value, and its span holds any others, which make it a list. */
+static void put_values(writer *self, size_t record, uint32_t field, klynge_text first) {
+    klynge_text value;
+    bool list = kl_next_value(&self->spans[field], field, &value);
+    kl_put(self->out, "[", list);
+    put_value(self, record, first);
+    for (bool more = list; more; more = kl_next_value(&self->spans[field], field, &value)) {
+        kl_put_string(self->out, ",");
+        put_value(self, record, value);
+    }
+    kl_put(self->out, "]", list);
+}
+
+static void put_document(writer *self, size_t record) {
+    kl_cells cells = kl_set_cells(self->set, record);
+    kl_span_fields(cells, self->spans);
+    kl_put_string(self->out, "{");
     for (size_t count = 0; cells.at != cells.end; cells.at++) {
         uint32_t field = cells.at->field;
         klynge_text first;
-        if (!kl_next_value(&spans[field], field, &first))
+        if (self->plain && self->roles[field] != KL_ROLE_TEXT)
+            self->spans[field] = (kl_cells){0};
+        if (!kl_next_value(&self->spans[field], field, &first))
             continue;
-        kl_put(out, ",", count++ > 0);
-        put_name(out, set, field);
-        kl_put_string(out, ":");
-        put_values(out, first, &spans[field], field);
+        kl_put(self->out, ",", count++ > 0);
+        put_name(self->out, self->set, field);
+        kl_put_string(self->out, ":");
+        put_values(self, record, field, first);
     }
-    kl_put_string(out, "}");
+    kl_put_string(self->out, "}");
+}
+
+static bool has_markup(writer *self, size_t record) {
+    const kl_record *own = &self->set->records.items[record];
+    for (kl_cells cells = kl_set_cells(self->set, record); cells.at != cells.end; cells.at++)
+        if (self->roles[cells.at->field] == KL_ROLE_TEXT &&
+            kl_shown_text(own, kl_cell_text(cells.at), &self->room).bytes != cells.at->bytes)
+            return true;
+    return false;
+}
+
+static void put_plain_texts(writer *self) {
+    size_t count = 0;
+    self->plain = true;
+    for (size_t record = 0; record < self->set->records.count; record++) {
+        if (!has_markup(self, record))
+            continue;
+        kl_put_format(self->out, "%s\"%zu\":", count++ ? "," : ",\"plain\":{", record);
+        put_document(self, record);
+    }
+    kl_put(self->out, "}", count > 0);
+}
+
+static void put_all(writer *self) {
+    kl_put_string(self->out, ",\"documents\":[");
+    for (size_t record = 0; record < self->set->records.count; record++) {
+        kl_put(self->out, ",", record > 0);
+        put_document(self, record);
+    }
+    kl_put_string(self->out, "]");
 }
 
 void kl_put_documents(kl_buffer *out, const kl_answer *answer) {
@@ -77,14 +125,16 @@ void kl_put_documents(kl_buffer *out, const kl_answer *answer) {
     }
     if (answer->hits) /* they are the documents */
         return;
-    kl_cells *spans = calloc(kl_strings_count(&set->fields) + 1, sizeof *spans);
-    out->failed |= !spans;
+    writer self = {.out = out,
+                   .set = set,
+                   .roles = answer->fields->roles,
+                   .spans = calloc(kl_strings_count(&set->fields) + 1, sizeof(kl_cells))};
     put_roles(out, set, answer->fields);
-    kl_put_string(out, ",\"documents\":[");
-    for (size_t record = 0; spans && record < set->records.count; record++) {
-        kl_put(out, ",", record > 0);
-        put_document(out, set, record, spans);
+    if (self.spans) {
+        put_all(&self);
+        put_plain_texts(&self);
     }
-    kl_put_string(out, "]");
-    free(spans);
+    out->failed |= !self.spans || self.room.failed;
+    kl_buffer_free(&self.room);
+    free(self.spans);
 }

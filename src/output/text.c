@@ -1,3 +1,4 @@
+#include "input/shown.h"
 #include "output/answer.h"
 #include "output/escape.h"
 #include "output/hits.h"
@@ -17,8 +18,11 @@ static void put_list(kl_buffer *out, const char *const *items, size_t count) {
 
 /* A document that is a whole file goes by its name too. */
 static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t record) {
-    kl_place place = answer->set->records.items[record].place;
-    klynge_text title = kl_trim(kl_record_title(answer->set, answer->fields, record));
+    const kl_record *own = &answer->set->records.items[record];
+    kl_place place = own->place;
+    kl_buffer room = {0};
+    klynge_text title =
+        kl_trim(kl_shown_text(own, kl_record_title(answer->set, answer->fields, record), &room));
     size_t width = TITLE_WIDTH;
     if (!place.line) {
         kl_put_plain(out, kl_text_of(place.source), SIZE_MAX);
@@ -27,6 +31,8 @@ static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t record) 
     }
     kl_put_plain(out, title.length ? title : kl_text_of("(empty)"), width);
     kl_put_string(out, "\n");
+    out->failed |= room.failed;
+    kl_buffer_free(&room);
 }
 
 static void put_members(kl_buffer *out, const kl_answer *answer, const uint32_t *members,

@@ -1,5 +1,6 @@
 """The page of klynge serve."""
 
+import html
 import json
 import signal
 
@@ -45,7 +46,8 @@ class ServedTest(ServedPageTest):
         self.pick("picked.txt", LINES)
         self.expect("#title", "picked.txt")
         self.assertEqual(self.shown_groups(), GROUPS)
-        self.drop("dropped.csv", table([["id", "text"], *enumerate([MARKUP, *TEXTS])]))
+        quoted = f"<code>{html.escape(MARKUP)}</code>"
+        self.drop("dropped.csv", table([["id", "text"], *enumerate([quoted, *TEXTS])]))
         self.expect("#title", "dropped.csv")
         self.assertEqual(self.texts("#list h3"), [MARKUP, *TEXTS])
         self.paste(json.dumps(TEXTS[:6]))

@@ -3,9 +3,8 @@
 #include <libxml/HTMLparser.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "input/page/entities.h"
+#include "text/entities.h"
 
 /* libxml2 compares each attribute with all before it, and a stray end tag with all open elements.
  * These keep that work in bounds. */
@@ -48,10 +47,6 @@ static void on_end(void *user, const xmlChar *tag) {
     kl_outline_close(&self->outliner);
 }
 
-static int by_name(const void *name, const void *entity) {
-    return strcmp(name, ((const kl_entity *)entity)->name);
-}
-
 /* libxml2 passes on an entity that it does not know as "&", and then the name in its dictionary. */
 static bool add_entity(reading *self, const xmlChar *name) {
     if (xmlDictOwns(self->parser->dict, name) != 1)
@@ -59,10 +54,10 @@ static bool add_entity(reading *self, const xmlChar *name) {
     bool closed = *self->parser->input->cur == ';';
     char key[sizeof kl_entities->name + 1];
     snprintf(key, sizeof key, "%s%s", name, closed ? ";" : "");
-    const kl_entity *entity = bsearch(key, kl_entities, kl_entity_count, sizeof *entity, by_name);
-    if (!entity)
+    const char *text = kl_entity_text(kl_text_of(key));
+    if (!text)
         return false;
-    kl_outline_add_text(&self->outliner, kl_text_of(entity->text));
+    kl_outline_add_text(&self->outliner, kl_text_of(text));
     self->holds_ampersand = false;
     self->owes_semicolon = closed;
     return true;

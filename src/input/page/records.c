@@ -14,25 +14,25 @@ static bool add_record(kl_source *source, kl_place place, klynge_text url, klyng
            add_field(source, "title", title, place) && add_field(source, "text", text, place);
 }
 
-static bool add_whole(kl_source *source, const kl_page *page, kl_place place, klynge_text url) {
+/* Its record's `page` also says that a "<" in its text is no markup. */
+static bool add_marked(kl_source *source, const kl_page *page, kl_marked_text text, kl_place place,
+                       klynge_text url) {
     kl_set *set = source->set;
-    kl_marked_text whole = page->whole;
-    if (!add_record(source, place, url, page->title, whole.text))
+    if (!add_record(source, place, url, page->title, text.text))
         return false;
-    whole.text = kl_cell_text(&set->cells.items[set->cells.count - 1]);
-    if (whole.run_count)
-        whole.runs = KL_COPY(&set->text, kl_run, whole.runs, whole.run_count);
-    set->records.items[set->records.count - 1].page =
-        KL_COPY(&set->text, kl_marked_text, &whole, 1);
+    text.text = kl_cell_text(&set->cells.items[set->cells.count - 1]);
+    if (text.run_count)
+        text.runs = KL_COPY(&set->text, kl_run, text.runs, text.run_count);
+    set->records.items[set->records.count - 1].page = KL_COPY(&set->text, kl_marked_text, &text, 1);
     return !set->text.failed || kl_fail_memory(source->error);
 }
 
 static bool add_chosen(kl_source *source, const kl_page *page, kl_place place, klynge_text url) {
     kl_buffer text = {0};
     kl_put_page_text(&text, page, source->reader->text, source->dictionary);
-    bool added = text.failed ? kl_fail_memory(source->error)
-                             : add_record(source, place, url, page->title,
-                                          (klynge_text){text.items, text.count});
+    kl_marked_text chosen = {.text = {text.items, text.count}};
+    bool added =
+        text.failed ? kl_fail_memory(source->error) : add_marked(source, page, chosen, place, url);
     kl_buffer_free(&text);
     return added;
 }
@@ -46,7 +46,7 @@ bool kl_add_page(kl_source *source, const kl_raw_page *raw, kl_page_format forma
     if (!kl_read_page(raw, format, &page, &fault))
         going = kl_skip_page(source, &fault, raw->place, url);
     else if (source->reader->purpose == KL_FOR_INDEXING)
-        going = add_whole(source, &page, raw->place, url);
+        going = add_marked(source, &page, page.whole, raw->place, url);
     else
         going = add_chosen(source, &page, raw->place, url);
     kl_page_free(&page);
