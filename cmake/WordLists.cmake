@@ -1,17 +1,15 @@
-# Compiles src/text/words/CODE.stop and CODE.weak into the table kl_word_lists.
-file(GLOB WORD_FILES CONFIGURE_DEPENDS src/text/words/*.stop src/text/words/*.weak)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${WORD_FILES})
+# Compiles the lists of src/text/words into a hash table, so that no process has to load them.
+file(GLOB WORD_FILES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/text/words/*)
+pkg_check_modules(WORD_TABLE REQUIRED QUIET IMPORTED_TARGET icu-uc libxxhash)
 
-set(WORD_ROWS "")
-foreach(path IN LISTS WORD_FILES)
-  get_filename_component(name ${path} NAME)
-  file(READ ${path} words)
-  string(REGEX REPLACE "#[^\n]*" "" words "${words}")
-  string(REGEX REPLACE "[ \n]+" " " words "${words}")
-  string(STRIP "${words}" words)
-  string(APPEND WORD_ROWS "    {\"${name}\", \"${words}\"},\n")
-endforeach()
+add_executable(klynge-word-table EXCLUDE_FROM_ALL cmake/word_table.c src/text/fold.c
+                                                  src/text/language.c)
+target_include_directories(klynge-word-table PRIVATE include src)
+target_link_libraries(klynge-word-table PRIVATE PkgConfig::WORD_TABLE)
 
 set(WORD_LISTS_SOURCE ${PROJECT_BINARY_DIR}/word_lists.c)
-file(CONFIGURE OUTPUT ${WORD_LISTS_SOURCE} @ONLY CONTENT
-     "#include \"text/language.h\"\n\nconst kl_word_list kl_word_lists[] = {\n@WORD_ROWS@    {0}};\n")
+add_custom_command(OUTPUT ${WORD_LISTS_SOURCE}
+                   COMMAND klynge-word-table ${WORD_LISTS_SOURCE} ${WORD_FILES}
+                   DEPENDS klynge-word-table ${WORD_FILES}
+                   COMMENT "Compiling the word lists"
+                   VERBATIM)

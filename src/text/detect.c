@@ -16,19 +16,19 @@ static int leader(const uint64_t *counts, kl_language_set languages) {
     return best;
 }
 
-kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count) {
+kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
     /* Binary counters for all languages at once: plane p holds bit p of each count. */
     enum { PLANES = 6 };
-    _Static_assert(KL_STOP_WORDS_WEIGHED + 1 < 1 << PLANES, "the counts must fit");
+    _Static_assert(KL_SIGNS_WEIGHED + 1 < 1 << PLANES, "the counts must fit");
     kl_language_set planes[PLANES] = {0};
     for (size_t i = 0; i < count; i++) {
-        kl_language_set carry = stop_in[i];
+        kl_language_set carry = signs[i];
         for (int p = 0; p < PLANES; p++) {
             planes[p] ^= carry;
             carry &= ~planes[p];
         }
     }
-    kl_language_set best = ~(kl_language_set)0;
+    kl_language_set best = KL_ALL_LANGUAGES;
     unsigned most = 0;
     for (int p = PLANES - 1; p >= 0; p--) {
         if (best & planes[p]) {
@@ -36,7 +36,7 @@ kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count) {
             most |= 1U << p;
         }
     }
-    kl_language_set one_fewer = ~(kl_language_set)0;
+    kl_language_set one_fewer = KL_ALL_LANGUAGES;
     for (int p = 0; p < PLANES; p++)
         one_fewer &= (most - 1) >> p & 1 ? planes[p] : ~planes[p];
     return (kl_evidence){most ? best : 0, best | one_fewer};
@@ -48,7 +48,7 @@ void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {
 }
 
 int kl_elect_main(const kl_votes *votes) {
-    int best = leader(votes->of, ~(kl_language_set)0);
+    int best = leader(votes->of, KL_ALL_LANGUAGES);
     return votes->of[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best : KL_ENGLISH;
 }
 
@@ -66,20 +66,4 @@ int kl_language_of(kl_evidence evidence, int main_language, const kl_votes *othe
     int other = leader(others->of, evidence.best);
     bool present = others->of[other] * 100 > others->documents * LEAST_PERCENT_FOR_PRESENT;
     return !(evidence.near & usual) || present ? other : main_language;
-}
-
-int kl_main_language(const kl_evidence *evidence, uint32_t count) {
-    kl_votes votes = {0};
-    for (uint32_t i = 0; i < count; i++)
-        kl_vote_for_main(&votes, evidence[i]);
-    return kl_elect_main(&votes);
-}
-
-void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,
-                         uint8_t *languages) {
-    kl_votes others = {0};
-    for (uint32_t i = 0; i < count; i++)
-        kl_vote_for_others(&others, evidence[i], main_language);
-    for (uint32_t i = 0; i < count; i++)
-        languages[i] = (uint8_t)kl_language_of(evidence[i], main_language, &others);
 }

@@ -1,18 +1,20 @@
-/* The language of each document, from its stop words and those of the whole set. */
+/* The language of each document, from the signs in its words and those of the whole set. */
 #ifndef KL_DETECT_H
 #define KL_DETECT_H
 
 #include "text/language.h"
 
-enum { KL_STOP_WORDS_WEIGHED = 40 };
+/* Only the first so many signs of a document count. */
+enum { KL_SIGNS_WEIGHED = 40, KL_STOP_WORDS_WEIGHED = KL_SIGNS_WEIGHED };
 
 typedef struct {
-    kl_language_set best; /* the languages with the most stop words; none if there are none */
+    kl_language_set best; /* the languages with the most signs; none if there are none */
     kl_language_set near; /* those with at most one fewer */
 } kl_evidence;
 
-/* `stop_in` holds, for each of a document's stop words, the languages that have it. */
-kl_evidence kl_weigh_stop_words(const kl_language_set *stop_in, size_t count);
+/* `signs` holds, for each word that speaks for some languages, which those are. */
+kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count);
+#define kl_weigh_stop_words kl_weigh_signs
 
 /* The set is polled twice. A poll starts zeroed and holds nothing but uint64_t sums, so the polls
  * of a set's parts add up to that of the whole. */
@@ -28,10 +30,5 @@ int kl_elect_main(const kl_votes *votes);
  * language unless it clearly has another. */
 void kl_vote_for_others(kl_votes *votes, kl_evidence evidence, int main_language);
 int kl_language_of(kl_evidence evidence, int main_language, const kl_votes *others);
-
-/* Each poll over a whole set. */
-int kl_main_language(const kl_evidence *evidence, uint32_t count);
-void kl_choose_languages(const kl_evidence *evidence, uint32_t count, int main_language,
-                         uint8_t *languages);
 
 #endif

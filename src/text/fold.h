@@ -20,4 +20,8 @@ static inline klynge_text kl_word_text(const kl_word *word) {
  * is valid UTF-8 of at most KL_LONGEST_WORD bytes. */
 void kl_fold(klynge_text written, int language, kl_word *folded);
 
+/* Takes out of a folded word what writers put in or leave out as they please: Greek accents, Arabic
+ * vowel signs, the dots of "ё", Hindi's nukta. It also gives Romanian's "ș" and "ţ" one hook. */
+void kl_drop_optional_marks(kl_word *word);
+
 #endif

@@ -1,50 +1,50 @@
 #include "text/language.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
-#include "text/fold.h"
-
+/* Where the evidence is even, the earlier language wins. English stems the Latin letters of a word
+ * in the scripts that need no stemmer of their own. */
 const kl_language kl_languages[] = {
-    [KL_ENGLISH] = {"en", "English", "english"},
-    [KL_CHINESE] = {"zh", "Chinese", "english"}, /* for the Latin words in its text */
-    [KL_TURKISH] = {"tr", "Turkish", "turkish"},
-    [KL_FRENCH] = {"fr", "French", "french"},
-    {"de", "German", "german"},
-    {"es", "Spanish", "spanish"},
-    {"ar", "Arabic", "arabic"},
-    {"hy", "Armenian", "armenian"},
-    {"eu", "Basque", "basque"},
-    {"ca", "Catalan", "catalan"},
-    {"da", "Danish", "danish"},
-    {"nl", "Dutch", "dutch"},
-    {"fi", "Finnish", "finnish"},
-    {"el", "Greek", "greek"},
-    {"hi", "Hindi", "hindi"},
-    {"hu", "Hungarian", "hungarian"},
-    {"id", "Indonesian", "indonesian"},
-    {"ga", "Irish", "irish"},
-    {"it", "Italian", "italian"},
-    {"lt", "Lithuanian", "lithuanian"},
-    {"ne", "Nepali", "nepali"},
-    {"no", "Norwegian", "norwegian"},
-    {"pt", "Portuguese", "portuguese"},
-    {"ro", "Romanian", "romanian"},
-    {"ru", "Russian", "russian"},
-    {"sr", "Serbian", "serbian"},
-    {"sv", "Swedish", "swedish"},
-    {"ta", "Tamil", "tamil"},
-    {"yi", "Yiddish", "yiddish"},
-    {"hr", "Croatian", "serbian"},
-    {"gl", "Galician", "portuguese"},
-    {"ja", "Japanese", "english"},
-    {"ko", "Korean", "english"},
-    {"th", "Thai", "english"},
-    {"bg", "Bulgarian", NULL},
-    {"cs", "Czech", NULL},
-    {"et", "Estonian", NULL},
-    {"lv", "Latvian", NULL},
-    {"pl", "Polish", NULL},
+    [KL_ENGLISH] = {"en", "English", "english", KL_LATIN},
+    [KL_CHINESE] = {"zh", "Chinese", "english", KL_HAN},
+    [KL_TURKISH] = {"tr", "Turkish", "turkish", KL_LATIN},
+    [KL_FRENCH] = {"fr", "French", "french", KL_LATIN},
+    [KL_GERMAN] = {"de", "German", "german", KL_LATIN},
+    [KL_SPANISH] = {"es", "Spanish", "spanish", KL_LATIN},
+    [KL_ARABIC] = {"ar", "Arabic", "arabic", KL_ARABIC_SCRIPT},
+    [KL_ARMENIAN] = {"hy", "Armenian", "armenian", KL_ARMENIAN_SCRIPT},
+    [KL_RUSSIAN] = {"ru", "Russian", "russian", KL_CYRILLIC},
+    [KL_BULGARIAN] = {"bg", "Bulgarian", NULL, KL_CYRILLIC},
+    [KL_GREEK] = {"el", "Greek", "greek", KL_GREEK_SCRIPT},
+    [KL_HINDI] = {"hi", "Hindi", "hindi", KL_DEVANAGARI},
+    [KL_IRISH] = {"ga", "Irish", "irish", KL_LATIN},
+    [KL_JAPANESE] = {"ja", "Japanese", "english", KL_HAN | KL_KANA},
+    [KL_KOREAN] = {"ko", "Korean", "english", KL_HANGUL},
+    [KL_THAI] = {"th", "Thai", "english", KL_THAI_SCRIPT},
+    [KL_POLISH] = {"pl", "Polish", NULL, KL_LATIN},
+    [KL_CZECH] = {"cs", "Czech", NULL, KL_LATIN},
+    [KL_ESTONIAN] = {"et", "Estonian", NULL, KL_LATIN},
+    [KL_LATVIAN] = {"lv", "Latvian", NULL, KL_LATIN},
+    [KL_ITALIAN] = {"it", "Italian", "italian", KL_LATIN},
+    [KL_PORTUGUESE] = {"pt", "Portuguese", "portuguese", KL_LATIN},
+    [KL_GALICIAN] = {"gl", "Galician", "portuguese", KL_LATIN},
+    {"ro", "Romanian", "romanian", KL_LATIN},
+    {"nl", "Dutch", "dutch", KL_LATIN},
+    {"sv", "Swedish", "swedish", KL_LATIN},
+    {"da", "Danish", "danish", KL_LATIN},
+    {"no", "Norwegian", "norwegian", KL_LATIN},
+    {"fi", "Finnish", "finnish", KL_LATIN},
+    {"hu", "Hungarian", "hungarian", KL_LATIN},
+    {"hr", "Croatian", "serbian", KL_LATIN},
+    {"lt", "Lithuanian", "lithuanian", KL_LATIN},
+    {"id", "Indonesian", "indonesian", KL_LATIN},
+    /* These have no lists, and so are never found from the text. */
+    {"eu", "Basque", "basque", KL_LATIN},
+    {"ca", "Catalan", "catalan", KL_LATIN},
+    {"ne", "Nepali", "nepali", KL_DEVANAGARI},
+    {"sr", "Serbian", "serbian", KL_CYRILLIC | KL_LATIN},
+    {"ta", "Tamil", "tamil", KL_OTHER_SCRIPT},
+    {"yi", "Yiddish", "yiddish", KL_OTHER_SCRIPT},
 };
 
 _Static_assert(KL_COUNT(kl_languages) <= KL_MOST_LANGUAGES, "a language is one bit of a set");
@@ -54,42 +54,4 @@ int kl_language_named(const char *name) {
         if (!strcasecmp(name, kl_languages[i].code) || !strcasecmp(name, kl_languages[i].name))
             return (int)i;
     return -1;
-}
-
-static bool load_list(kl_word_table *table, const kl_word_list *list) {
-    int language = kl_language_named((char[]){list->name[0], list->name[1], '\0'});
-    bool stop = strstr(list->name, ".stop");
-    for (const char *at = list->words; language >= 0 && *at; at += *at == ' ') {
-        klynge_text word = {at, strcspn(at, " ")};
-        at += word.length;
-        kl_word folded;
-        kl_fold(word, language, &folded);
-        if (!KL_RESERVE(&table->listings, 1))
-            return false;
-        uint32_t id = kl_strings_add(&table->words, kl_word_text(&folded));
-        if (id == KL_NONE)
-            return false;
-        if (id == table->listings.count)
-            table->listings.items[table->listings.count++] = (kl_listing){0};
-        kl_listing *listing = &table->listings.items[id];
-        *(stop ? &listing->stop_in : &listing->weak_in) |= kl_only(language);
-    }
-    return true;
-}
-
-bool kl_word_table_load(kl_word_table *table) {
-    for (const kl_word_list *list = kl_word_lists; list->name; list++)
-        if (!load_list(table, list))
-            return false;
-    return true;
-}
-
-kl_listing kl_word_table_find(const kl_word_table *table, klynge_text folded) {
-    uint32_t id = kl_strings_find(&table->words, folded);
-    return id == KL_NONE ? (kl_listing){0} : table->listings.items[id];
-}
-
-void kl_word_table_free(kl_word_table *table) {
-    kl_strings_free(&table->words);
-    free(table->listings.items);
 }

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "text/documents.h"
+#include "text/signs.h"
 #include "text/stem.h"
 
 enum { LEAST_FORMS_A_THREAD = 2000, PREFETCH_DISTANCE = 16 };
@@ -22,12 +23,6 @@ bool kl_lexicon_load_wordnet(kl_lexicon *lexicon, kl_stemming stemming, kl_error
     return lexicon->wordnet;
 }
 
-static bool load_resources(kl_lexicon *lexicon, kl_stemming stemming, kl_error *error) {
-    lexicon->listed_loaded = lexicon->listed_loaded || kl_word_table_load(&lexicon->listed);
-    return lexicon->listed_loaded ? kl_lexicon_load_wordnet(lexicon, stemming, error)
-                                  : kl_fail_memory(error);
-}
-
 static bool is_incidental(const kl_word *word) {
     bool found = false;
     for (size_t i = 0; i < word->length; i++)
@@ -35,11 +30,20 @@ static bool is_incidental(const kl_word *word) {
     return found;
 }
 
+static kl_form facts_of(klynge_text written) {
+    kl_word word;
+    kl_fold(written, KL_ENGLISH, &word);
+    uint64_t hash = XXH3_64bits(word.bytes, word.length) << 1 | is_incidental(&word);
+    return (kl_form){hash, {kl_first_signs(kl_word_text(&word))}};
+}
+
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {
-    if (!load_resources(lexicon, stemming, error))
+    if (!kl_lexicon_load_wordnet(lexicon, stemming, error))
         return false;
     if (!kl_same_stemming(stemming, lexicon->stemming))
         forget_lexemes(lexicon);
+    if (stemming.first_rules != lexicon->stemming.first_rules)
+        lexicon->facts.count = 0;
     lexicon->stemming = stemming;
 
     size_t known = lexicon->facts.count;
@@ -47,14 +51,8 @@ bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, k
     if (!KL_RESERVE(&lexicon->facts, count - known))
         return kl_fail_memory(error);
 #pragma omp parallel for num_threads(kl_threads_for(threads, count - known, LEAST_FORMS_A_THREAD))
-    for (size_t form = known; form < count; form++) {
-        kl_word word;
-        kl_fold(kl_strings_get(&lexicon->forms, (uint32_t)form), KL_ENGLISH, &word);
-        kl_language_set stop_in = kl_word_table_find(&lexicon->listed, kl_word_text(&word)).stop_in;
-        stop_in |= kl_elision_length(kl_word_text(&word)) ? kl_only(KL_FRENCH) : 0;
-        lexicon->facts.items[form] =
-            (kl_form){XXH3_64bits(word.bytes, word.length) << 1 | is_incidental(&word), stop_in};
-    }
+    for (size_t form = known; form < count; form++)
+        lexicon->facts.items[form] = facts_of(kl_strings_get(&lexicon->forms, (uint32_t)form));
     lexicon->facts.count = count;
     return true;
 }
@@ -84,10 +82,8 @@ bool kl_lexicon_want_all(kl_lexicon *lexicon, int language) {
 static kl_buffer spell_lexemes(const kl_lexicon *lexicon, int language, const uint32_t *forms,
                                uint32_t count, size_t *ends) {
     kl_buffer spelled = {0};
-    kl_stem_rules rules = {.language = language,
-                           .stemming = lexicon->stemming,
-                           .listed = &lexicon->listed,
-                           .wordnet = lexicon->wordnet};
+    kl_stem_rules rules = {
+        .language = language, .stemming = lexicon->stemming, .wordnet = lexicon->wordnet};
     for (uint32_t i = 0; i < count && !spelled.failed; i++) {
         kl_put_lexeme(&spelled, &rules, kl_strings_get(&lexicon->forms, forms[i]));
         ends[i] = spelled.count;
@@ -160,6 +156,5 @@ void kl_lexicon_free(kl_lexicon *lexicon) {
     free(lexicon->facts.items);
     for (int language = 0; language < KL_MOST_LANGUAGES; language++)
         free(lexicon->lexeme_of[language].items);
-    kl_word_table_free(&lexicon->listed);
     kl_wordnet_free(lexicon->wordnet);
 }

@@ -6,6 +6,7 @@
 #define KL_LEXICON_H
 
 #include "base/arena.h"
+#include "base/strings.h"
 #include "text/language.h"
 #include "text/wordnet.h"
 
@@ -36,7 +37,10 @@ static inline bool kl_same_stemming(kl_stemming a, kl_stemming b) {
 
 typedef struct {
     uint64_t hash; /* of the folded form; odd for a number, a code or an address */
-    kl_language_set stop_in;
+    union {
+        kl_language_set signs; /* the languages that it speaks for */
+        kl_language_set stop_in;
+    };
 } kl_form;
 
 enum { KL_UNSEEN = UINT32_MAX, KL_WANTED = UINT32_MAX - 1 };
@@ -48,8 +52,6 @@ typedef struct {
     KL_VECTOR(uint32_t) lexeme_of[KL_MOST_LANGUAGES]; /* by form; or KL_UNSEEN or KL_WANTED */
     size_t all_known[KL_MOST_LANGUAGES]; /* the first so many forms have their lexemes */
     kl_stemming stemming;
-    kl_word_table listed;
-    bool listed_loaded;
     kl_wordnet *wordnet;
 } kl_lexicon;
 
@@ -81,7 +83,7 @@ static inline kl_kind kl_lexeme_kind(const kl_lexicon *lexicon, uint32_t lexeme)
     return (kl_kind)kl_strings_get(&lexicon->lexemes, lexeme).bytes[0];
 }
 
-/* Forgets the forms and lexemes, but not the word lists. */
+/* Forgets the forms and lexemes, but not WordNet. */
 void kl_lexicon_clear(kl_lexicon *lexicon);
 void kl_lexicon_free(kl_lexicon *lexicon);
 

@@ -55,7 +55,7 @@ static kl_kind kind_of(const kl_stem_rules *rules, klynge_text written, klynge_t
      */
     kl_language_set lists = kl_only(rules->language) | kl_only(KL_CHINESE) |
                             (rules->language == KL_CHINESE ? kl_only(KL_ENGLISH) : 0);
-    kl_listing listing = kl_word_table_find(rules->listed, folded);
+    kl_listing listing = kl_look_up(KL_WHOLE_WORD, folded);
     if (listing.stop_in & lists) {
         bool acronym = kl_text_equal(written, kl_text_of("US"));
         return acronym ? KL_WEAK : KL_STOP;

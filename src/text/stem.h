@@ -2,13 +2,13 @@
 #ifndef KL_STEM_H
 #define KL_STEM_H
 
+#include "text/fold.h"
 #include "text/lexicon.h"
 
 /* One thread's view of a language. */
 typedef struct {
     int language;
     kl_stemming stemming;
-    const kl_word_table *listed;
     const kl_wordnet *wordnet;
     struct sb_stemmer *snowball; /* made at first use */
 } kl_stem_rules;
