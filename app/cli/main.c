@@ -1,35 +1,22 @@
 #include <stdio.h>
 
+#include "commands.h"
 #include "console.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_WRONG_USAGE = 2 };
 
-static const kl_command *const commands[] = {
-    &kl_cluster_command,
-    &kl_assign_command,
-    &kl_evaluate_command,
-    &kl_extract_command,
-    &kl_index_command,
-    &kl_search_command,
-    &kl_terms_command,
-    &kl_export_command,
-    &kl_parameters_command,
-    &kl_serve_command,
-    NULL,
-};
-
 static const kl_command *find_command(const char *name) {
-    for (size_t i = 0; commands[i]; i++)
-        if (!strcmp(commands[i]->name, name))
-            return commands[i];
+    for (size_t i = 0; kl_commands[i]; i++)
+        if (!strcmp(kl_commands[i]->name, name))
+            return kl_commands[i];
     return NULL;
 }
 
 static void write_overview(kl_buffer *out) {
     kl_put_string(out, "klynge sorts search results and documents into named topics.\n\n"
                        "Usage: klynge COMMAND [OPTIONS] [ARGUMENTS]\n\nCommands:\n");
-    for (size_t i = 0; commands[i]; i++)
-        kl_put_format(out, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; kl_commands[i]; i++)
+        kl_put_format(out, "  %-12s%s\n", kl_commands[i]->name, kl_commands[i]->summary);
     kl_put_string(out, "\n`klynge COMMAND --help` lists a command's options, and "
                        "`klynge --version` shows the version.\n");
 }

@@ -13,6 +13,11 @@ typedef struct {
     kl_arena arena;
 } feeder;
 
+static void free_feeder(feeder *self) {
+    kl_arena_free(&self->arena);
+    free(self->roles.items);
+}
+
 static bool keep_roles(feeder *self, const kl_set *set, kl_fields *fields) {
     while (self->roles.count < kl_strings_count(&set->fields))
         if (!KL_PUSH(&self->roles, KL_ROLE_UNKNOWN))
@@ -101,8 +106,7 @@ static bool feed(kl_reader reader, kl_purpose purpose, char *const *paths, size_
     bool fed = kl_read_sources(&source, paths, count) &&
                (!set.records.count || feed_batch(&self, &set, error));
     kl_set_free(&set);
-    kl_arena_free(&self.arena);
-    free(self.roles.items);
+    free_feeder(&self);
     return fed;
 }
 
@@ -118,6 +122,14 @@ bool kl_feed_extracts(const kl_reader *reader, char *const *paths, size_t count,
                       kl_error *error) {
     feeder self = {.named = named, .handle = handle, .user = user};
     return feed(*reader, KL_FOR_EXTRACTING, paths, count, self, error);
+}
+
+bool kl_feed_set(const kl_set *set, const kl_setting *named, kl_feed_handler handle, void *user,
+                 kl_error *error) {
+    feeder self = {.named = named, .handle = handle, .user = user};
+    bool fed = !set->records.count || feed_batch(&self, set, error);
+    free_feeder(&self);
+    return fed;
 }
 
 klynge_page kl_page_of(const kl_fed_document *document, kl_buffer *room) {

@@ -38,6 +38,10 @@ bool kl_feed_documents(const kl_reader *reader, char *const *paths, size_t count
 bool kl_feed_extracts(const kl_reader *reader, char *const *paths, size_t count,
                       const kl_setting *named, kl_feed_handler handle, void *user, kl_error *error);
 
+/* The records of a set that is in memory already, as one batch. */
+bool kl_feed_set(const kl_set *set, const kl_setting *named, kl_feed_handler handle, void *user,
+                 kl_error *error);
+
 /* The text fields but the title are joined in `room`, and the id stands in for a missing URL. */
 klynge_page kl_page_of(const kl_fed_document *document, kl_buffer *room);
 

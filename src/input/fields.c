@@ -110,13 +110,27 @@ static bool fail_named(const kl_set *set, const kl_setting *named, klynge_text n
     return false;
 }
 
+/* The name of a column may hold commas itself, as a survey's questions do. */
+static klynge_text take_name(const kl_set *set, klynge_text *names) {
+    enum { LONGEST_NAME = 1000 };
+    for (size_t end = KL_MIN(names->length, LONGEST_NAME); end; end--) {
+        klynge_text name = {names->bytes, end};
+        if ((end == names->length || names->bytes[end] == ',') &&
+            kl_strings_find(&set->fields, name) != KL_NONE) {
+            *names = kl_text_after(*names, KL_MIN(end + 1, names->length));
+            return name;
+        }
+    }
+    return kl_trim(kl_take_until(names, ','));
+}
+
 static bool choose_named(const kl_set *set, const kl_setting *named, uint32_t hidden,
                          kl_role *roles, kl_error *error) {
     for (size_t field = 0; field < kl_strings_count(&set->fields); field++)
         roles[field] = KL_ROLE_CARRIED;
     klynge_text rest = kl_text_of(named->value);
     do {
-        klynge_text name = kl_trim(kl_take_until(&rest, ','));
+        klynge_text name = take_name(set, &rest);
         uint32_t field = kl_set_find_field(set, name);
         if (field == KL_NONE || field == hidden)
             return fail_named(set, named, name, field != KL_NONE, error);

@@ -33,4 +33,8 @@ struct klynge_model {
     kl_matrix homes;     /* for each of those, its nodes and strengths */
 };
 
+/* klynge_save_model() and klynge_load_model() for a model that is kept in memory. */
+klynge_status kl_encode_model(klynge_context *context, const klynge_result *result, kl_buffer *out);
+klynge_model *kl_decode_model(klynge_text bytes, const char *name, kl_error *error);
+
 #endif

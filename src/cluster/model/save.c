@@ -208,17 +208,23 @@ static bool put_model(kl_buffer *out, const kl_job *job, const klynge_result *re
     return !out->failed;
 }
 
-klynge_status klynge_save_model(klynge_context *context, const klynge_result *result,
-                                const char *path) {
+klynge_status kl_encode_model(klynge_context *context, const klynge_result *result,
+                              kl_buffer *out) {
     kl_job job;
     kl_corpus corpus;
+    bool encoded = kl_job_begin(&job, context, &corpus, &context->settings) &&
+                   (result->document_count == kl_documents_count(corpus.documents) ||
+                    kl_fail(job.error, KLYNGE_BAD_INPUT,
+                            "the result is not that of the context's documents")) &&
+                   put_model(out, &job, result);
+    return kl_job_end(&job, encoded);
+}
+
+klynge_status klynge_save_model(klynge_context *context, const klynge_result *result,
+                                const char *path) {
     kl_buffer out = {0};
-    bool saved = kl_job_begin(&job, context, &corpus, &context->settings) &&
-                 (result->document_count == kl_documents_count(corpus.documents) ||
-                  kl_fail(job.error, KLYNGE_BAD_INPUT,
-                          "the result is not that of the context's documents")) &&
-                 put_model(&out, &job, result) &&
-                 kl_write_file(path, (klynge_text){out.items, out.count}, job.error);
+    if (kl_encode_model(context, result, &out) == KLYNGE_OK)
+        kl_write_file(path, (klynge_text){out.items, out.count}, &context->error);
     kl_buffer_free(&out);
-    return kl_job_end(&job, saved);
+    return context->error.status;
 }
