@@ -14,7 +14,7 @@ static kl_server *sample_server(void) {
     klynge_context *context = blank_context();
     kl_lanes_open(&server.lanes, 1, 1);
     server.templates = kl_load_templates(NULL, &(kl_error){0});
-    REQUIRE(server.templates && kl_word_table_load(&server.words));
+    REQUIRE(server.templates);
     REQUIRE(klynge_open_index(context, TEST_DATA "/index-1", &server.index) == KLYNGE_OK);
     REQUIRE(klynge_load_model(context, TEST_DATA "/format-1.model", &server.model) == KLYNGE_OK);
     return &server;

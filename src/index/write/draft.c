@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "index/store/words.h"
+#include "text/listing.h"
 
 bool kl_draft_open(kl_draft *draft, kl_commit *commit, const char *folder, kl_error *error) {
     *draft = (kl_draft){.folder = folder,
@@ -11,14 +12,12 @@ bool kl_draft_open(kl_draft *draft, kl_commit *commit, const char *folder, kl_er
     if (!kl_sink_open(&draft->sink, folder, draft->entry.number, error))
         return false;
     kl_sink_put(&draft->sink, KL_SEGMENT_MAGIC, KL_MAGIC_SIZE);
-    return (kl_word_table_load(&draft->listed) && KL_PUSH(&draft->term_starts, 0) &&
-            KL_PUSH(&draft->record_starts, draft->sink.size)) ||
+    return (KL_PUSH(&draft->term_starts, 0) && KL_PUSH(&draft->record_starts, draft->sink.size)) ||
            kl_fail_memory(error);
 }
 
 void kl_draft_close(kl_draft *draft) {
     kl_sink_close(&draft->sink);
-    kl_word_table_free(&draft->listed);
     free(draft->record_starts.items);
     free(draft->hashes.items);
     free(draft->ids.items);
@@ -51,7 +50,7 @@ void kl_draft_add_posting(kl_draft *draft, uint32_t document, uint32_t count,
 }
 
 static void count_stop_word(kl_draft *draft, klynge_text word) {
-    kl_language_set languages = kl_word_table_find(&draft->listed, word).stop_in;
+    kl_language_set languages = kl_look_up(KL_WHOLE_WORD, word).stop_in;
     for (; languages; languages &= languages - 1)
         draft->stop_words[__builtin_ctzll(languages)] += draft->documents;
 }

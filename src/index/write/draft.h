@@ -15,7 +15,6 @@ typedef struct {
     kl_segment_entry entry;
     int declared_language; /* -1 to find it from the stop words */
     uint64_t stop_words[KL_MOST_LANGUAGES];
-    kl_word_table listed;
 
     KL_VECTOR(uint64_t) record_starts, hashes, ids;
     KL_VECTOR(uint32_t) lengths, term_starts;
