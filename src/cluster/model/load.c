@@ -137,17 +137,19 @@ static void take_model(reader *in, klynge_model *model) {
     in->bad |= in->at != in->end;
 }
 
-static bool begins_as_model(const kl_buffer *file) {
-    return file->count >= KL_MODEL_MAGIC_SIZE &&
-           !memcmp(file->items, KL_MODEL_MAGIC, KL_MODEL_MAGIC_SIZE);
+static bool begins_as_model(klynge_text file) {
+    return file.length >= KL_MODEL_MAGIC_SIZE &&
+           !memcmp(file.bytes, KL_MODEL_MAGIC, KL_MODEL_MAGIC_SIZE);
 }
 
 /* Stops early on a file of another kind, however large. */
 static bool read_file(const char *path, kl_buffer *file, kl_error *error) {
     FILE *stream = fopen(path, "rbe");
     char piece[1 << 16];
-    for (size_t size = sizeof piece; stream && size == sizeof piece &&
-                                     (!file->count || begins_as_model(file)) && !file->failed;) {
+    for (size_t size = sizeof piece;
+         stream && size == sizeof piece &&
+         (!file->count || begins_as_model((klynge_text){file->items, file->count})) &&
+         !file->failed;) {
         size = fread(piece, 1, sizeof piece, stream);
         kl_put(file, piece, size);
     }
@@ -158,18 +160,18 @@ static bool read_file(const char *path, kl_buffer *file, kl_error *error) {
     return error->status == KLYNGE_OK && (!file->failed || kl_fail_memory(error));
 }
 
-static bool parse(const char *path, const kl_buffer *file, klynge_model *model, kl_error *error) {
+static bool parse(const char *path, klynge_text file, klynge_model *model, kl_error *error) {
     if (!begins_as_model(file))
         return kl_fail(error, KLYNGE_DAMAGED, "%s: not a klynge model", path);
     uint64_t checksum = 0;
-    if (file->count < HEADER_SIZE + sizeof checksum)
+    if (file.length < HEADER_SIZE + sizeof checksum)
         return kl_fail(error, KLYNGE_DAMAGED, "%s: the model is damaged: it is cut short", path);
-    size_t size = file->count - sizeof checksum;
-    memcpy(&checksum, file->items + size, sizeof checksum);
-    if (checksum != XXH3_64bits(file->items, size))
+    size_t size = file.length - sizeof checksum;
+    memcpy(&checksum, file.bytes + size, sizeof checksum);
+    if (checksum != XXH3_64bits(file.bytes, size))
         return kl_fail(error, KLYNGE_DAMAGED,
                        "%s: the model is damaged or cut short: its checksum is wrong", path);
-    reader in = {file->items + KL_MODEL_MAGIC_SIZE, file->items + size, false, &model->arena};
+    reader in = {file.bytes + KL_MODEL_MAGIC_SIZE, file.bytes + size, false, &model->arena};
     uint32_t version = take_number(&in);
     if (!version || version > KL_MODEL_VERSION)
         return kl_fail(
@@ -181,23 +183,29 @@ static bool parse(const char *path, const kl_buffer *file, klynge_model *model, 
     if (model->arena.failed)
         return kl_fail_memory(error);
     return !in.bad || kl_fail(error, KLYNGE_DAMAGED, "%s: the model is damaged near byte %td", path,
-                              in.at - file->items);
+                              in.at - file.bytes);
+}
+
+klynge_model *kl_decode_model(klynge_text bytes, const char *name, kl_error *error) {
+    klynge_model *model = calloc(1, sizeof *model);
+    if (!model) {
+        kl_fail_memory(error);
+        return NULL;
+    }
+    kl_settings_reset(&model->settings);
+    if (parse(name, bytes, model, error))
+        return model;
+    klynge_model_free(model);
+    return NULL;
 }
 
 klynge_status klynge_load_model(klynge_context *context, const char *path, klynge_model **model) {
     kl_error *error = &context->error;
     kl_error_clear(error);
-    *model = calloc(1, sizeof **model);
-    if (!*model) {
-        kl_fail_memory(error);
-        return error->status;
-    }
-    kl_settings_reset(&(*model)->settings);
     kl_buffer file = {0};
-    if (!read_file(path, &file, error) || !parse(path, &file, *model, error)) {
-        klynge_model_free(*model);
-        *model = NULL;
-    }
+    *model = read_file(path, &file, error)
+                 ? kl_decode_model((klynge_text){file.items, file.count}, path, error)
+                 : NULL;
     kl_buffer_free(&file);
     return error->status;
 }

@@ -142,6 +142,15 @@ static bool put_batch(void *user, const kl_fed_document *documents, size_t count
     return true;
 }
 
+static void free_importer(importer *self) {
+    kl_dictionary_free(self->dictionary);
+    kl_buffer_free(&self->source);
+    kl_buffer_free(&self->text);
+    kl_buffer_free(&self->rest);
+    kl_buffer_free(&self->prose);
+    free(self->links.items);
+}
+
 bool kl_put_sources(klynge_writer *writer, const kl_reader *reader, char *const *paths,
                     size_t count, const kl_setting *named, klynge_changes *counts,
                     kl_error *error) {
@@ -150,12 +159,16 @@ bool kl_put_sources(klynge_writer *writer, const kl_reader *reader, char *const 
         self.dictionary = kl_dictionary_load(error);
     bool done =
         !error->status && kl_feed_documents(reader, paths, count, named, put_batch, &self, error);
-    kl_dictionary_free(self.dictionary);
-    kl_buffer_free(&self.source);
-    kl_buffer_free(&self.text);
-    kl_buffer_free(&self.rest);
-    kl_buffer_free(&self.prose);
-    free(self.links.items);
+    free_importer(&self);
+    return done;
+}
+
+bool kl_put_set(klynge_writer *writer, const kl_reader *reader, const kl_set *set,
+                const kl_setting *named, klynge_changes *counts, kl_error *error) {
+    importer self = {.writer = writer, .reader = reader, .counts = counts, .is_pipe = true};
+    kl_put_string(&self.source, set->records.count ? set->records.items[0].place.source : "");
+    bool done = kl_feed_set(set, named, put_batch, &self, error);
+    free_importer(&self);
     return done;
 }
 
