@@ -5,6 +5,7 @@
 #   make demo              cluster an example
 #   make test              build and run every test
 #   make test-page         test the browser view in headless Chromium
+#   make fuzz              run each fuzzer briefly, or for SECONDS=600
 #   make lint              check the format and run the linters
 #   make format            put the C files and web/ in the project's format
 #   make bench DATA=DIR    measure speed and quality; PARTS="..." picks from bench/README.md
@@ -16,6 +17,7 @@ PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev
 MPI_PACKAGES   = mpich libmpich-dev
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
                  $(if $(shell command -v npm),,npm)
+FUZZ_PACKAGES  = clang libclang-rt-dev libomp-dev
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
 BENCH_PACKAGES = python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
                  python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian
@@ -32,7 +34,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE   = cmake --build $(BUILD) --parallel $(JOBS)
 files     = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: all demo test test-page lint format bench packages clean
+.PHONY: all demo test test-page fuzz lint format bench packages clean
 
 all:
 	$(CONFIGURE)
@@ -53,6 +55,12 @@ test-page: PACKAGES += $(PAGE_PACKAGES)
 test-page: packages
 	$(MAKE) all
 	KLYNGE=$(BUILD)/klynge PYTHONPATH=tests/cli $(PYTHON) -B -m unittest discover -s tests/page
+
+fuzz: PACKAGES += $(FUZZ_PACKAGES)
+fuzz: BUILD = build-fuzz
+fuzz: packages
+	$(CONFIGURE) -DKLYNGE_FUZZ=ON -DKLYNGE_MPI=OFF -DKLYNGE_FUZZ_SECONDS=$(or $(SECONDS),0)
+	$(COMPILE) --target fuzz
 
 web/node_modules: web/package-lock.json | packages
 	npm --prefix web ci --ignore-scripts --no-audit --no-fund
@@ -89,4 +97,4 @@ packages:
 	        apt-get install --yes --no-install-recommends $$missing; }
 
 clean:
-	rm -rf $(BUILD) build-sanitize
+	rm -rf $(BUILD) build-sanitize build-fuzz

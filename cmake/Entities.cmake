@@ -1,5 +1,4 @@
 # Compiles HTML's named characters, as Python's standard library lists them, into kl_entities.
-find_program(PYTHON python3 REQUIRED)
 execute_process(COMMAND ${PYTHON} -c [[
 from html.entities import html5
 for name, text in sorted(html5.items()):

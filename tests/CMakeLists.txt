@@ -1,14 +1,13 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_program(PYTHON python3 HINTS /usr/bin REQUIRED) # the one that sees Debian's packages
 
 # Unit tests: one program for each test_*.c, with the helpers in support/.
 file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)
 file(GLOB UNIT_TESTS CONFIGURE_DEPENDS test_*.c)
 add_library(test-support INTERFACE)
 target_sources(test-support INTERFACE ${SUPPORT_SOURCES})
-target_include_directories(test-support INTERFACE ${PROJECT_SOURCE_DIR}/src .)
+target_include_directories(test-support INTERFACE . ${PROJECT_SOURCE_DIR}/app)
 target_compile_definitions(test-support INTERFACE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(test-support INTERFACE klynge PkgConfig::CMOCKA)
+target_link_libraries(test-support INTERFACE klynge-internals PkgConfig::CMOCKA)
 
 foreach(path IN LISTS UNIT_TESTS)
   get_filename_component(name ${path} NAME_WE)
@@ -45,3 +44,7 @@ foreach(path IN LISTS EXAMPLES)
   add_test(NAME examples/${name} COMMAND example_${name})
 endforeach()
 set_tests_properties(examples/topics PROPERTIES PASS_REGULAR_EXPRESSION "[Ss]olar [Pp]anel")
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/memory/CMakeLists.txt)
+  add_subdirectory(memory)
+endif()
