@@ -7,7 +7,7 @@ for name, text in sorted(html5.items()):
 
 set(ENTITIES_SOURCE ${PROJECT_BINARY_DIR}/entities.c)
 file(CONFIGURE OUTPUT ${ENTITIES_SOURCE} @ONLY CONTENT [[
-#include "input/page/entities.h"
+#include "text/entities.h"
 
 const kl_entity kl_entities[] = {
 @ENTITY_ROWS@};
