@@ -97,7 +97,8 @@ typedef struct {
     bool is_url; /* its words help to group documents and never become labels */
 } klynge_field;
 
-/* Documents are numbered from 0 as they are added. A failed call adds nothing. */
+/* Documents are numbered from 0 as they are added. HTML tags in a value are left out, and entities
+ * read as their characters. A failed call adds nothing. */
 klynge_status klynge_add(klynge_context *context, const klynge_field *fields, size_t count);
 
 /* Adds a document whose only field is "text". */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "input/fields.h"
+#include "input/shown.h"
 #include "input/source.h"
 
 typedef struct {
@@ -54,6 +55,25 @@ static kl_fields fields_of(const kl_set *set, const kl_fields *usual, size_t rec
     return own;
 }
 
+/* The title goes on being the very value of its field. */
+static void leave_out_markup(const kl_record *record, kl_fed_document *document,
+                             kl_fed_field *values, kl_arena *arena) {
+    kl_buffer room = {0};
+    for (size_t i = 0; i < document->field_count; i++) {
+        klynge_text *value = &values[i].value.text;
+        klynge_text shown =
+            values[i].role == KL_ROLE_TEXT ? kl_shown_text(record, *value, &room) : *value;
+        if (shown.bytes == value->bytes)
+            continue;
+        shown.bytes = kl_arena_string(arena, shown.bytes, shown.length);
+        if (document->title.bytes == value->bytes)
+            document->title = shown;
+        *value = shown;
+    }
+    arena->failed |= room.failed;
+    kl_buffer_free(&room);
+}
+
 static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_arena *arena) {
     kl_fed_document *documents = KL_NEW(arena, kl_fed_document, set->records.count);
     kl_fed_field *values = KL_NEW(arena, kl_fed_field, set->cells.count);
@@ -78,6 +98,7 @@ static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_
             .field_count = count,
             .place = record->place,
         };
+        leave_out_markup(record, &documents[i], values + record->first_cell, arena);
     }
     return arena->failed ? NULL : documents;
 }

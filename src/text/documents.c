@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "text/markup.h"
 
 enum {
     BATCH_BYTES = 1 << 19,
@@ -136,15 +137,17 @@ bool kl_documents_add(kl_documents *documents, const klynge_field *fields, size_
         if (field >= KL_URL_FIELD)
             return kl_fail_memory(error);
         uint32_t length = (uint32_t)fields[i].value.length;
-        values[i] = (kl_value){end, length, field | (fields[i].is_url ? KL_URL_FIELD : 0)};
         if (length)
             memcpy(text->items + end, fields[i].value.bytes, length);
+        if (!fields[i].is_url && !documents->keeps_markup)
+            length = (uint32_t)kl_strip_markup(text->items + end, length);
+        values[i] = (kl_value){end, length, field | (fields[i].is_url ? KL_URL_FIELD : 0)};
         text->items[end + length] = '\0';
         end += length + 1;
     }
     values[count] = (kl_value){end, 0, KL_NONE};
     memset(text->items + end, 0, 1 + KL_STRING_PADDING);
-    text->count += bytes;
+    text->count = end + 1;
     documents->waiting_values.count += count + 1;
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
  * to starts[d + 1], of which the last is a break. */
 typedef struct {
     kl_strings *forms;
+    bool keeps_markup; /* as words, which is how models of format 1 know their texts */
     kl_strings field_names;
     KL_VECTOR(kl_token) tokens;
     KL_VECTOR(uint32_t) starts;
