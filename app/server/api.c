@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cli/command.h"
+#include "input/paragraphs.h"
 #include "output/answer.h"
 #include "output/escape.h"
 #include "server/routes.h"
@@ -54,15 +55,18 @@ static void add_notes(kl_buffer *out, const kl_buffer *notes) {
     kl_put_format(out, ",\"notes\":[%s]}\n", notes->items);
 }
 
-static bool read_file(kl_exchange *exchange, const char *name, kl_set *set) {
+static bool read_file(kl_exchange *exchange, const char *name, bool assigns, kl_set *set) {
     kl_reader reader = {.threads = kl_granted_threads(exchange),
                         .most_size = RECORDS_OVER_BODY * exchange->server->limits.bytes,
                         .note = keep_note,
                         .progress = kl_watch_work,
                         .user = exchange};
     klynge_text bytes = {exchange->body.items, exchange->body.count};
-    return kl_set_up_reader(&exchange->arguments, &reader, &exchange->error) &&
-           kl_read_bytes(&reader, *name ? name : "request", bytes, set, &exchange->error) &&
+    if (!kl_set_up_reader(&exchange->arguments, &reader, &exchange->error))
+        return false;
+    if (!assigns)
+        kl_split_lone_document(&reader, name);
+    return kl_read_bytes(&reader, *name ? name : "request", bytes, set, &exchange->error) &&
            kl_may_go_on(exchange);
 }
 
@@ -83,9 +87,9 @@ static bool read_request(kl_exchange *exchange, kl_set *set) {
 }
 
 /* The query string's parameters follow the body's, and so outrank them. */
-static bool read_set(kl_exchange *exchange, kl_set *set) {
+static bool read_set(kl_exchange *exchange, bool assigns, kl_set *set) {
     const char *name = kl_setting_value(&exchange->arguments, "name");
-    return (name ? read_file(exchange, name, set) : read_request(exchange, set)) &&
+    return (name ? read_file(exchange, name, assigns, set) : read_request(exchange, set)) &&
            kl_check_document_count(exchange, set->records.count) &&
            kl_copy_parameters(&exchange->arguments,
                               "name|documents|timings|split|separator|header|encoding",
@@ -119,7 +123,7 @@ static bool answer_set(kl_exchange *exchange, const kl_set *set, const klynge_mo
 
 static bool answer_body(kl_exchange *exchange, const klynge_model *model) {
     kl_set set = {0};
-    bool done = read_set(exchange, &set) && answer_set(exchange, &set, model);
+    bool done = read_set(exchange, model != NULL, &set) && answer_set(exchange, &set, model);
     if (done)
         add_notes(&exchange->out, &exchange->notes);
     kl_buffer_free(&exchange->notes);

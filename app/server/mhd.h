@@ -5,7 +5,7 @@
 
 #include <microhttpd.h>
 
-#include "base/error.h"
+#include "base/library.h"
 
 #define KL_MHD_FUNCTIONS(X)                                                                        \
     X(MHD_start_daemon)                                                                            \
@@ -19,9 +19,7 @@
     X(MHD_queue_response)                                                                          \
     X(MHD_destroy_response)
 
-#define KL_MHD_POINTER(name) __typeof__(name) *(name);
-
-extern struct kl_mhd { KL_MHD_FUNCTIONS(KL_MHD_POINTER) } kl_mhd;
+extern struct kl_mhd { KL_MHD_FUNCTIONS(KL_FUNCTION_POINTER) } kl_mhd;
 
 bool kl_load_mhd(kl_error *error);
 

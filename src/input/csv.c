@@ -1,10 +1,6 @@
 #include "input/csv.h"
 
 #include <csv.h>
-#include <stdlib.h>
-
-#include "base/buffer.h"
-#include "input/limits.h"
 
 enum { CELL_GROWTH = 64 << 10, NEVER_IN_UTF8 = 0xFF, STRICT = CSV_STRICT | CSV_STRICT_FINI };
 
@@ -12,38 +8,20 @@ typedef struct {
     kl_row_handler handle;
     void *user;
     kl_error *error;
-    kl_buffer bytes; /* of the row's cells, one after another */
-    KL_VECTOR(klynge_text) cells;
-    kl_place place; /* where the row starts */
+    kl_row_builder row;
     bool in_row, stopped;
 } parse;
 
 static void on_cell(void *bytes, size_t length, void *user) {
     parse *self = user;
-    klynge_text cell = kl_trim((klynge_text){bytes, length});
-    if (self->stopped)
-        return;
-    kl_put(&self->bytes, cell.bytes, cell.length);
-    if (self->cells.count == KL_MOST_FIELDS)
-        self->stopped = !kl_fail_at(self->error, KLYNGE_TOO_LARGE, self->place,
-                                    "more than %d columns", KL_MOST_FIELDS);
-    else if (self->bytes.failed || !KL_PUSH(&self->cells, cell))
-        self->stopped = !kl_fail_memory(self->error);
+    self->stopped =
+        self->stopped || !kl_add_cell(&self->row, (klynge_text){bytes, length}, self->error);
 }
 
 static void on_row(int terminator, void *user) {
     (void)terminator;
     parse *self = user;
-    kl_table_row row = {self->cells.items, self->cells.count, 0, self->place};
-    const char *bytes = self->bytes.items;
-    for (size_t i = 0; i < row.count; i++) {
-        self->cells.items[i].bytes = bytes;
-        bytes += row.cells[i].length;
-        row.filled += row.cells[i].length > 0;
-    }
-    if (row.filled && !self->stopped)
-        self->stopped = !self->handle(self->user, &row);
-    self->cells.count = self->bytes.count = 0;
+    self->stopped = self->stopped || !kl_hand_over_row(&self->row, self->handle, self->user);
     self->in_row = false;
 }
 
@@ -58,7 +36,7 @@ static bool feed(struct csv_parser *parser, klynge_text line, parse *self) {
         if (csv_error(parser) != CSV_EPARSE)
             return kl_fail_memory(self->error);
         if (parser->quoted)
-            return kl_fail_at(self->error, KLYNGE_BAD_INPUT, self->place,
+            return kl_fail_at(self->error, KLYNGE_BAD_INPUT, self->row.place,
                               "a quoted cell is not closed, or a quotation mark in it not doubled");
         csv_set_opts(parser, 0);
         line = kl_text_after(line, csv_parse(parser, line.bytes, 1, on_cell, on_row, self));
@@ -78,17 +56,16 @@ bool kl_parse_csv(klynge_text text, kl_dialect dialect, kl_place place, kl_row_h
     for (; text.length && !self.stopped; place.line++) {
         klynge_text line = kl_take_line(&text);
         if (!self.in_row)
-            self.place = place;
+            self.row.place = place;
         self.in_row = self.in_row || kl_trim(line).length;
         if (!feed(&parser, line, &self))
             self.stopped = true;
     }
     if (!self.stopped && csv_fini(&parser, on_cell, on_row, &self))
         self.stopped =
-            !kl_fail_at(error, KLYNGE_BAD_INPUT, self.place, "a quoted cell is not closed");
+            !kl_fail_at(error, KLYNGE_BAD_INPUT, self.row.place, "a quoted cell is not closed");
     csv_free(&parser);
-    kl_buffer_free(&self.bytes);
-    free(self.cells.items);
+    kl_row_builder_free(&self.row);
     return !self.stopped;
 }
 

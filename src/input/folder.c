@@ -13,6 +13,7 @@
 
 enum {
     FEW_FILES = 8,
+    MOST_PARTS_NAMED = 10,
     LARGE_FILE = 4 << 20, /* gets all threads to itself, and is handed on while it is read */
     LEAST_FILE_SIZE = 256,
 };
@@ -83,18 +84,29 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const entry *)a)->path, ((const entry *)b)->path);
 }
 
-/* Beside pages, these are parts of them and no documents. */
-static void drop_page_parts(entries *files) {
+static bool is_page_part(const char *path) {
+    return kl_name_among(kl_extension_of(path), "css|js|mjs|map|svg|png|gif|jpg|jpeg|webp|avif|ico|"
+                                                "woff|woff2|ttf|otf|eot");
+}
+
+/* Beside pages, these are no documents. A site has thousands, so one note tells of them all. */
+static void drop_page_parts(const kl_source *source, const char *folder, entries *files) {
     bool has_pages = false;
     for (size_t i = 0; !has_pages && i < files->count; i++)
         has_pages = kl_is_page_name(files->items[i].path);
-    size_t kept = 0;
-    for (size_t i = 0; i < files->count; i++)
-        if (!has_pages || !kl_name_among(kl_extension_of(files->items[i].path),
-                                         "css|js|mjs|map|svg|png|gif|jpg|jpeg|webp|avif|ico|"
-                                         "woff|woff2|ttf|otf|eot"))
-            files->items[kept++] = files->items[i];
-    files->count = kept;
+    kl_buffer names = {0};
+    size_t dropped = 0;
+    for (size_t i = 0; has_pages && i < files->count; i++) {
+        if (!is_page_part(files->items[i].path))
+            files->items[i - dropped] = files->items[i];
+        else if (dropped++ < MOST_PARTS_NAMED)
+            kl_put_format(&names, "%s %s", names.count ? "," : ":", files->items[i].path);
+    }
+    files->count -= dropped;
+    if (dropped)
+        kl_note(source->reader, "%s: skipped as parts of pages (%zu)%s%s", folder, dropped,
+                names.failed ? "" : names.items, dropped > MOST_PARTS_NAMED ? ", ..." : "");
+    kl_buffer_free(&names);
 }
 
 /* A file that fails gives no records, but for those that were handed on before. */
@@ -131,7 +143,8 @@ typedef struct {
 } queue;
 
 static bool is_large(const entry *file) {
-    return file->size >= LARGE_FILE && !kl_is_page_name(file->path);
+    return file->size >= LARGE_FILE && !kl_is_page_name(file->path) &&
+           !kl_name_among(kl_extension_of(file->path), "docx|pdf");
 }
 
 static bool take_small_file(void *user, kl_source *part, kl_piece *piece) {
@@ -149,10 +162,17 @@ static bool read_small_file(void *user, kl_source *part, const kl_piece *piece) 
     return read_entry(part, &((const queue *)user)->files->items[piece->item]);
 }
 
+static bool is_little_work(const entries *files) {
+    size_t size = 0;
+    for (size_t i = 0; i < files->count; i++)
+        size += files->items[i].size;
+    return files->count <= FEW_FILES && size < KL_BLOCK_SIZE;
+}
+
 /* `folder` is empty for files that were named. */
 static bool read_entries(kl_source *source, const entries *files, const char *folder) {
     queue waiting = {files, 0};
-    kl_piecework work = {take_small_file, read_small_file, &waiting, files->count <= FEW_FILES};
+    kl_piecework work = {take_small_file, read_small_file, &waiting, is_little_work(files)};
     bool read = true;
     source->skipped = 0;
     while (read && waiting.next < files->count)
@@ -170,7 +190,7 @@ bool kl_read_folder(kl_source *source, const char *path) {
     kl_set names = {0}; /* its text holds the paths, which must outlast the emptying of the set */
     if (list_files(path, &names.text, &files, source->error) && files.count) {
         qsort(files.items, files.count, sizeof *files.items, by_path);
-        drop_page_parts(&files);
+        drop_page_parts(source, path, &files);
         read_entries(source, &files, path);
     }
     free(files.items);

@@ -61,13 +61,6 @@ static bool join_request(json_file *self, const kl_set *request) {
     return true;
 }
 
-static bool keep_request(kl_source *source, kl_set *request) {
-    if (!KL_PUSH(source->requests, *request))
-        return kl_fail_memory(source->error);
-    *request = (kl_set){0};
-    return true;
-}
-
 static bool read_values(kl_source *source) {
     json_file self = {.source = source, .may_hand_on = true, .batches_before = SIZE_MAX};
     kl_json *json = &self.json;
@@ -79,8 +72,8 @@ static bool read_values(kl_source *source) {
         read = kl_json_read_any(json, source->set, &request,
                                 source->requests ? &request : source->set);
         if (read && request.place.source)
-            read =
-                source->requests ? keep_request(source, &request) : join_request(&self, &request);
+            read = source->requests ? kl_keep_request(source, &request)
+                                    : join_request(&self, &request);
         kl_set_free(&request);
         read = read && after_document(&self);
     }

@@ -58,13 +58,15 @@ static bool is_plain_header(const row_summary *row) {
     return row->known_names > row->codes && !row->phrases;
 }
 
-/* A title has fewer cells than a plain header below it, or one cell above a regular table. */
+/* A title has fewer cells than a plain header below it, or an empty row before that; or it has one
+ * cell above a regular table. */
 static size_t first_row_below_title(const trial *self) {
     size_t limit = KL_MIN(self->count, MOST_TITLE_ROWS);
     size_t fullest = 0;
     for (size_t i = 0; i < limit; i++) {
         const row_summary *row = &self->rows[i];
-        if (row->filled > fullest && is_plain_header(row))
+        bool is_set_apart = i == 1 && row->filled == fullest && row->line > row[-1].line + 1;
+        if ((row->filled > fullest || is_set_apart) && is_plain_header(row))
             return i;
         fullest = KL_MAX(fullest, row->filled);
     }

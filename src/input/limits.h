@@ -12,6 +12,10 @@ enum {
     KL_MOST_EXPANSION = 200,
     KL_MOST_PAGE_BYTES = 64 << 20,
     KL_FREE_UNPACKED_BYTES = 1 << 20, /* of an HTTP body, whatever its factor */
+    KL_MOST_XML_NESTING = 256,
+    KL_MOST_XML_ATTRIBUTES = 1000, /* of one element, with the namespaces in force */
+    KL_MOST_PDF_SECONDS = 60,      /* its text is limited as a page is */
+    KL_MOST_PDF_MEMORY_MIB = 2048,
 };
 
 #endif

@@ -24,7 +24,7 @@ static const char id_names[] = "id|_id|docid|doc_id|document_id|uid|uuid";
 static const char carried_names[] =
     "topic|topics|subtopic|subtopics|category|categories|tag|tags|label|labels|class|cluster|group|"
     "newsgroup|section|type|status|sentiment|lang|language|author|authors|user|username|email|"
-    "date|time|timestamp|at|id|ids";
+    "date|time|timestamp|at|id|ids|worksheet";
 
 static const char totals_labels[] =
     "total|totals|grand total|sum|sum total|totalt|totaal|totale|total general|total général|summe|"

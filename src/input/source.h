@@ -39,6 +39,8 @@ bool kl_read_file(kl_source *source, const char *path);
 bool kl_read_json(kl_source *source);
 bool kl_read_json_lines(kl_source *source);
 bool kl_read_text_lines(kl_source *source);
+bool kl_read_carrot2_xml(kl_source *source);
+bool kl_read_pdf(kl_source *source);
 
 /* `usual` is the separator that the file's name suggests: a comma or a tab. */
 bool kl_read_csv(kl_source *source, char usual);
@@ -56,6 +58,9 @@ bool kl_is_page_name(const char *path);
 
 /* Reports and counts something that is left out. False if the fault is a lack of memory. */
 bool kl_skip(kl_source *source, const kl_error *fault);
+
+/* Moves `request` to `source->requests`. */
+bool kl_keep_request(kl_source *source, kl_set *request);
 
 /* Called between records. */
 bool kl_hand_on_if_full(kl_source *source);

@@ -34,7 +34,7 @@ class TextFiles(CommandTest):
         self.assert_refused("gone.txt: cannot read: No such file", "cluster", "gone.txt")
         self.assert_refused("a.bin: this is not text", "cluster",
                             self.write("a.bin", bytes(range(256)) + bytes(64)))
-        self.assert_refused("a.pdf: this format is not read", "cluster", self.write("a.pdf", "%"))
+        self.assert_refused("a.rtf: this format is not read", "cluster", self.write("a.rtf", "{"))
 
 
 class Folders(CommandTest):
@@ -70,3 +70,10 @@ class Folders(CommandTest):
         for name in ("half.jsonl:2", ".git", "pipe", "link", "loop"):
             self.assertIn(f"skipped in/{name}: ", errors)
         self.assertIn("in: 5 of 6 files skipped", errors)
+
+    def test_parts_of_pages_are_reported_together(self):
+        for name in ("a.css", "b.html", "c.png"):
+            self.write(f"in/{name}", "oak")
+        self.assertEqual(self.cluster("in")["ids"], ["in/b.html"])
+        self.assertIn("in: skipped as parts of pages (2): in/a.css, in/c.png",
+                      self.klynge("cluster", "in")[1])

@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 from urllib.parse import urlencode
 
 import jsonschema
 import yaml
 from harness import GROUPS, LINES, TEXTS, groups, labels, table
+from office import docx, paragraph, pdf, xlsx
 from serving import BANNER_GLOBS, BANNERED, DOCUMENTS, ServerTest
 
 ROOT = Path(__file__).parents[2]
@@ -89,6 +91,20 @@ class Cluster(ApiTest):
                 self.assertEqual(answer["documents"][1], {"id": "1", "text": TEXTS[1]})
                 self.assertEqual(answer["fields"]["text"], ["text"])
                 self.assertEqual(answer["query"], "q")
+
+    def test_exports_and_replies(self):
+        found = "".join(f"<document><title>{text}</title></document>" for text in TEXTS)
+        bodies = {
+            "?name=a.xlsx": xlsx([["text"], *([text] for text in TEXTS)]),
+            "?name=a.docx": docx("".join(map(paragraph, TEXTS))),
+            "?name=a.xml": f"<searchresult>{found}</searchresult>",
+            "": {"hits": {"hits": [{"_source": {"title": text}} for text in TEXTS]}},
+        }
+        if shutil.which("pdftotext"):
+            bodies["?name=a.pdf"] = pdf(f"{text}." for text in TEXTS)
+        for query, body in bodies.items():
+            with self.subTest(query):
+                self.assertEqual(groups(self.ask("/api/cluster" + query, body).json), GROUPS)
 
     def test_what_a_file_loses_is_noted(self):
         answer = self.ask("/api/cluster?name=a.warc", warc_record(b"<p>plum jam") + b"junk\n").json

@@ -28,9 +28,9 @@ static klynge_text after_word(klynge_text text, const char *word) {
     return kl_text_after(text, text.length);
 }
 
-/* Reads `charset=NAME` out of a content type or a tag. NULL unless ICU knows the name. */
-static const char *charset_in(klynge_text text, char label[LONGEST_LABEL]) {
-    klynge_text rest = after_word(text, "charset");
+/* Reads `key=NAME` out of a content type or a tag. NULL unless ICU knows the name. */
+static const char *charset_in(klynge_text text, const char *key, char label[LONGEST_LABEL]) {
+    klynge_text rest = after_word(text, key);
     while (rest.length && strchr("=\"' ", *rest.bytes))
         rest = kl_text_after(rest, 1);
     snprintf(label, LONGEST_LABEL, "%.*s", (int)KL_MIN(rest.length, LONGEST_LABEL), rest.bytes);
@@ -46,15 +46,21 @@ static const char *charset_in(klynge_text text, char label[LONGEST_LABEL]) {
 }
 
 static const char *declared_charset(const kl_raw_page *page, char label[LONGEST_LABEL]) {
-    const char *charset = page->content_type.length ? charset_in(page->content_type, label) : NULL;
+    const char *charset =
+        page->content_type.length ? charset_in(page->content_type, "charset", label) : NULL;
     klynge_text rest = {page->bytes.bytes, KL_MIN(page->bytes.length, BYTES_SEARCHED)};
     while (!charset && (rest = after_word(rest, "<meta")).length) {
-        charset = charset_in(kl_take_until(&rest, '>'), label);
+        charset = charset_in(kl_take_until(&rest, '>'), "charset", label);
         /* A tag that can be read as ASCII is not in UTF-16, whatever it says. */
         if (charset && !strncasecmp(charset, "utf-16", strlen("utf-16")))
             charset = "UTF-8";
     }
-    return charset;
+    rest = page->bytes;
+    if (charset || !kl_starts_with(rest, "<?xml"))
+        return charset;
+    /* These bytes are in no form of Unicode, whatever an editor has left standing. */
+    charset = charset_in(kl_take_until(&rest, '>'), "encoding", label);
+    return charset && strncasecmp(charset, "utf", strlen("utf")) ? charset : NULL;
 }
 
 static void blank_out_nuls(kl_buffer *text) {

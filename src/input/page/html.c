@@ -1,9 +1,9 @@
 #include "input/page/html.h"
 
 #include <libxml/HTMLparser.h>
-#include <pthread.h>
 #include <stdio.h>
 
+#include "input/xml.h"
 #include "text/entities.h"
 
 /* libxml2 compares each attribute with all before it, and a stray end tag with all open elements.
@@ -106,8 +106,7 @@ static void run_parser(reading *self, klynge_text html) {
 }
 
 bool kl_parse_html(klynge_text html, kl_outline *outline, kl_place place, kl_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
+    kl_start_libxml2();
     reading self = {.parser = htmlNewParserCtxt()};
     bool ready = kl_outliner_begin(&self.outliner, outline) && self.parser && kl_load_traits();
     if (ready && html.length)

@@ -1,0 +1,142 @@
+/* Which reader a file goes to: by its signature, else its name, else how its text starts. */
+#include "input/encoding.h"
+#include "input/office/office.h"
+#include "input/page/records.h"
+
+static bool read_whole_text(kl_source *source) {
+    klynge_text text;
+    return kl_stream_peek(&source->stream, KL_WHOLE_STREAM, &text) &&
+           kl_set_add_text(source->set, text, (kl_place){source->stream.place.source, 0},
+                           source->error);
+}
+
+klynge_text kl_extension_of(const char *path) {
+    klynge_text name = kl_text_of(basename(path));
+    for (const char *dot; (dot = memrchr(name.bytes, '.', name.length));) {
+        klynge_text extension = kl_text_after(name, (size_t)(dot - name.bytes) + 1);
+        if (!kl_name_among(extension, "gz"))
+            return extension;
+        name.length -= extension.length + 1;
+    }
+    return kl_text_of("");
+}
+
+bool kl_is_page_name(const char *path) {
+    return kl_name_among(kl_extension_of(path), "html|htm|xhtml|shtml");
+}
+
+/* A line of text may start with a tag such as "[PATCH]" or "[1]"; more text then follows it. */
+static bool starts_as_json(klynge_text sample) {
+    klynge_text rest = kl_trim(sample);
+    if (!rest.length || rest.bytes[0] != '[')
+        return rest.length && rest.bytes[0] == '{';
+    klynge_text line = kl_trim(kl_text_after(kl_take_line(&rest), 1));
+    if (!line.length || strchr("{[\"", line.bytes[0]))
+        return true;
+    kl_take_until(&line, ']');
+    return !line.length;
+}
+
+static bool starts_as_carrot2_xml(klynge_text sample) {
+    static const char root[] = "<searchresult";
+    return kl_starts_with(kl_trim(kl_without_signature(sample)), "<") &&
+           memmem(sample.bytes, KL_MIN(sample.length, KL_SAMPLE_SIZE), root, strlen(root));
+}
+
+static bool refuse(const kl_source *source, const char *cause) {
+    return kl_fail_at(source->error, KLYNGE_BAD_INPUT, (kl_place){source->stream.place.source, 0},
+                      "%s", cause);
+}
+
+static bool read_by_content(kl_source *source) {
+    klynge_text sample;
+    if (!kl_stream_peek_until(&source->stream, KL_SAMPLE_SIZE, ' ', &sample))
+        return false;
+    if (starts_as_json(sample))
+        return kl_read_json(source);
+    if (!source->reader->charset && starts_as_carrot2_xml(sample)) /* it was in UTF-16 */
+        return kl_read_carrot2_xml(source);
+    if (!kl_stream_peek(&source->stream, KL_SAMPLE_SIZE, &sample))
+        return false;
+    const kl_reader *reader = source->reader;
+    if (reader->separator || reader->header != KL_HEADER_FOUND || kl_has_columns(sample))
+        return kl_read_csv(source, ',');
+    return kl_read_text_lines(source);
+}
+
+/* Where pages are expected, a fragment of one is enough. */
+static bool starts_as_page(const kl_source *source, klynge_text start) {
+    return kl_starts_as_html(start) || (source->reader->purpose == KL_FOR_EXTRACTING &&
+                                        kl_starts_with(kl_trim(kl_without_signature(start)), "<"));
+}
+
+static bool read_by_start(kl_source *source, klynge_text extension) {
+    klynge_text start;
+    if (!kl_stream_peek_bytes(&source->stream, 1, &start))
+        return false;
+    if (kl_starts_with(start, "WARC/"))
+        return kl_read_warc(source);
+    if (!kl_stream_peek_bytes(&source->stream, KL_SAMPLE_SIZE, &start))
+        return false;
+    if (!kl_starts_as_html(start) && starts_as_carrot2_xml(start))
+        return kl_read_carrot2_xml(source);
+    if (starts_as_page(source, start))
+        return kl_read_html(source);
+    if (kl_name_among(extension, "xml"))
+        return kl_read_carrot2_xml(source);
+    if (kl_name_among(extension, "pdf") && memmem(start.bytes, start.length, "%PDF-", 5))
+        return kl_read_pdf(source);
+    if (kl_name_among(extension, "pdf|docx|xlsx"))
+        return refuse(source, "the file is damaged, or is not in the format that its name says");
+    if (kl_name_among(extension, "rtf|doc|xls|odt|ods"))
+        return refuse(source, "this format is not read; save it as XLSX, DOCX, CSV or text");
+    return source->in_folder ? read_whole_text(source) : read_by_content(source);
+}
+
+static bool read_by_name(kl_source *source, const char *path) {
+    klynge_text extension = kl_extension_of(path);
+    kl_split split = source->reader->split;
+    if (kl_is_page_name(path))
+        return kl_read_html(source);
+    if (kl_name_among(extension, "warc|wet"))
+        return kl_read_warc(source);
+    if (kl_name_among(extension, "json|jsonl|ndjson"))
+        return kl_read_json(source);
+    if (kl_name_among(extension, "csv"))
+        return kl_read_csv(source, ',');
+    if (kl_name_among(extension, "tsv|tab"))
+        return kl_read_csv(source, '\t');
+    if (split == KL_SPLIT_LINES)
+        return kl_read_text_lines(source);
+    return split == KL_SPLIT_FILES ? read_whole_text(source) : read_by_start(source, extension);
+}
+
+/* Exports are often named for another format than they are in. */
+static bool read_by_signature(kl_source *source, const char *path) {
+    klynge_text start;
+    if (!kl_stream_peek_bytes(&source->stream, strlen("%PDF-"), &start))
+        return false;
+    if (kl_starts_with(start, "PK\3\4"))
+        return kl_read_office(source);
+    if (kl_starts_with(start, "%PDF-"))
+        return kl_read_pdf(source);
+    if (kl_starts_with(start, "\xD0\xCF\x11\xE0"))
+        return refuse(source,
+                      "this office file has a password or an old format; save it as XLSX or "
+                      "DOCX, without one");
+    return read_by_name(source, path);
+}
+
+bool kl_read_file(kl_source *source, const char *path) {
+    kl_stream *stream = &source->stream;
+    const char *charset = source->reader->charset;
+    bool read =
+        (source->bytes ? kl_stream_open_bytes(stream, path, *source->bytes, charset, source->error)
+                       : kl_stream_open(stream, path, charset, source->error)) &&
+        read_by_signature(source, path);
+    if (read && stream->detected)
+        kl_note(source->reader, "%s: not valid UTF-8, read as %s; --encoding names another",
+                stream->place.source, stream->detected);
+    kl_stream_close(stream);
+    return read;
+}

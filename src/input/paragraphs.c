@@ -1,0 +1,43 @@
+#include "input/paragraphs.h"
+
+/* pdftotext seldom leaves an empty line, so a line that ends with a sentence counts too. */
+static klynge_text first_paragraph(klynge_text text) {
+    const char *end = text.bytes + text.length;
+    const char *feed = text.bytes;
+    while ((feed = memchr(feed + 1, '\n', (size_t)(end - feed - 1))))
+        if (feed[1] == '\n' || strchr(".!?", feed[-1]))
+            return (klynge_text){text.bytes, (size_t)(feed - text.bytes)};
+    return text;
+}
+
+/* `rest` is trimmed. */
+static bool add_each(kl_source *source, klynge_text rest, kl_place place) {
+    while (rest.length) {
+        klynge_text paragraph = first_paragraph(rest);
+        rest = kl_trim(kl_text_after(rest, paragraph.length));
+        place.line++;
+        if (!kl_set_add_text(source->set, kl_trim(paragraph), place, source->error) ||
+            !kl_hand_on_if_full(source))
+            return false;
+    }
+    return true;
+}
+
+bool kl_add_paragraphs(kl_source *source, const kl_buffer *text, const char *if_blank) {
+    kl_place file = {source->stream.place.source, 0};
+    if (text->failed)
+        return kl_fail_memory(source->error);
+    klynge_text whole = kl_trim((klynge_text){text->items, text->count});
+    if (!whole.length)
+        return kl_fail_at(source->error, KLYNGE_BAD_INPUT, file, "%s", if_blank);
+    if (source->reader->split == KL_SPLIT_LINES)
+        return add_each(source, whole, file);
+    return kl_set_add_text(source->set, whole, file, source->error);
+}
+
+void kl_split_lone_document(kl_reader *reader, const char *name) {
+    if (reader->split != KL_SPLIT_USUAL || !kl_name_among(kl_extension_of(name), "docx|pdf"))
+        return;
+    reader->split = KL_SPLIT_LINES;
+    kl_note(reader, "%s: as the only source, it is read as one document a paragraph", name);
+}
