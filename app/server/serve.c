@@ -84,7 +84,7 @@ static bool open_files(const kl_call *call, kl_server *server, kl_error *error) 
 
 static bool prepare_carrot2(const kl_call *call, kl_server *server, kl_error *error) {
     server->templates = kl_load_templates(kl_option_value(call, "templates"), error);
-    return server->templates && (kl_word_table_load(&server->words) || kl_fail_memory(error));
+    return server->templates;
 }
 
 static bool run(const kl_call *call, kl_error *error) {
@@ -98,7 +98,6 @@ static bool run(const kl_call *call, kl_error *error) {
     klynge_index_free(server.index);
     klynge_model_free(server.model);
     json_object_put(server.templates);
-    kl_word_table_free(&server.words);
     free(server.origins.items);
     free(server.hosts.items);
     return served;

@@ -24,7 +24,6 @@ typedef struct {
     klynge_index *index;           /* or NULL */
     klynge_model *model;           /* or NULL */
     struct json_object *templates; /* for Carrot2, by name */
-    kl_word_table words;           /* tells which words of its labels keep their small letter */
 
     kl_clients clients;
     kl_lanes lanes;

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "server/work.h"
 #include "text/fold.h"
+#include "text/listing.h"
 #include "text/tokenizer.h"
 
 enum { CAPITAL_I_WITH_DOT = 0x130 };
@@ -18,8 +19,12 @@ static bool has_capital(klynge_text word) {
 }
 
 static bool is_stop_word(const kl_labeller *labeller, klynge_text word) {
-    return kl_word_table_find(&labeller->exchange->server->words, word).stop_in &
-           kl_only(labeller->language);
+    if (word.length > KL_LONGEST_WORD)
+        return false;
+    kl_word folded;
+    kl_fold(word, labeller->language, &folded);
+    kl_drop_optional_marks(&folded);
+    return kl_is_stop_word(kl_word_text(&folded), kl_only(labeller->language));
 }
 
 static void put_capitalised(kl_labeller *labeller, klynge_text word) {
