@@ -2,7 +2,8 @@
 
 #include "base/bitset.h"
 #include "base/sort.h"
-#include "text/stem.h"
+#include "text/edges.h"
+#include "text/fold.h"
 
 enum {
     MOST_SPELLINGS = 16,
@@ -71,7 +72,6 @@ static spelling usual_spelling(const kl_corpus *corpus, const kl_phrase *phrase,
     return seen[best];
 }
 
-/* Leaves off what grammar attaches at either end: "l'" and "'s". */
 static const char *write_out(const kl_job *job, spelling written) {
     enum { LONGEST_GAP = 3 };
     const kl_strings *forms = &job->corpus->lexicon->forms;
@@ -79,19 +79,13 @@ static const char *write_out(const kl_job *job, spelling written) {
     char *end = text;
     for (uint32_t i = 0; text && i < written.length; i++) {
         klynge_text word = kl_strings_get(forms, kl_token_number(written.tokens[i]));
-        size_t elided = i ? 0 : kl_elision_length(word);
-        elided = elided && word.bytes[0] >= 'a' ? elided : 0; /* "L'Oréal" is a name */
         end = stpcpy(end, i ? kl_gap_text(kl_token_gap(written.tokens[i])) : "");
-        end = stpcpy(end, word.bytes + elided);
-    }
-    static const char *const possessives[] = {"'s", "’s"};
-    for (size_t i = 0; text && i < KL_COUNT(possessives); i++) {
-        size_t length = strlen(possessives[i]);
-        if ((size_t)(end - text) > length && !strcmp(end - length, possessives[i]))
-            *(end - length) = '\0';
+        end = stpcpy(end, word.bytes);
     }
     if (text && end - text > 2 && end[-2] == '.' && end[-1] >= 'A' && end[-1] <= 'Z')
         stpcpy(end, "."); /* the last dot of "U.S." was read as a gap */
+    if (text)
+        kl_trim_label(text, job->corpus->rows.main_language);
     return text;
 }
 
@@ -167,13 +161,14 @@ static uint64_t hash_spelling(const kl_corpus *corpus, spelling written) {
     return hash;
 }
 
-/* A row may have been taken for another language than the main one, and rightly or not, its readers
- * know the main one's stop words. */
-static bool is_usual_stop_word(const kl_corpus *corpus, uint32_t term, kl_token token) {
-    uint32_t form = kl_token_number(token);
-    return corpus->kinds[term] == KL_WORD &&
-           corpus->lexicon->facts.items[form].stop_in & kl_only(corpus->rows.main_language) &&
-           !kl_elision_length(kl_strings_get(&corpus->lexicon->forms, form));
+/* A row may have been taken for the wrong language, or hold words of a second one. */
+static bool reads_as_stop_word(const kl_corpus *corpus, const kl_label *label, spelling written,
+                               uint32_t i) {
+    uint32_t form = kl_token_number(written.tokens[i]);
+    return corpus->kinds[label->terms[i]] == KL_WORD && corpus->lexicon->facts.items[form].signs &&
+           kl_reads_as_stop_word(kl_strings_get(&corpus->lexicon->forms, form),
+                                 corpus->rows.main_language, corpus->rows.present,
+                                 label->length == 1);
 }
 
 static bool is_path(spelling written) {
@@ -192,10 +187,9 @@ bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
         return false;
     spelling written = usual_spelling(corpus, phrase, rows);
     label.spelling = hash_spelling(corpus, written);
-    uint32_t last = label.length - 1;
     if (!written.count || is_path(written) || taken_by_sibling(level, &label) ||
-        is_usual_stop_word(corpus, label.terms[0], written.tokens[0]) ||
-        is_usual_stop_word(corpus, label.terms[last], written.tokens[last]))
+        reads_as_stop_word(corpus, &label, written, 0) ||
+        reads_as_stop_word(corpus, &label, written, label.length - 1))
         return false;
     label.text = write_out(job, written);
     if (!label.text || kl_is_banned(job->bans, label.text))

@@ -24,9 +24,9 @@ static uint64_t end_value(text_hash *hash) {
 /* Stored models hold these hashes. */
 static uint64_t read_document(const kl_documents *documents, const kl_lexicon *lexicon,
                               uint32_t document, bool numbers_matter, kl_evidence *evidence) {
-    kl_language_set stop_in[KL_STOP_WORDS_WEIGHED + 1];
-    stop_in[0] = 0;
-    size_t stop_words = 0;
+    kl_language_set signs[KL_SIGNS_WEIGHED + 1];
+    signs[0] = 0;
+    size_t sign_count = 0;
     size_t plain_words = 0;
     text_hash exact = {0};
     text_hash loose = {0};
@@ -43,11 +43,11 @@ static uint64_t read_document(const kl_documents *documents, const kl_lexicon *l
             add_word(&exact, form.hash);
             add_word(&loose, form.hash & 1 ? 1 : form.hash);
             plain_words += ~form.hash & 1;
-            stop_in[stop_words] = form.stop_in;
-            stop_words += (form.stop_in != 0) & (stop_words < KL_STOP_WORDS_WEIGHED);
+            signs[sign_count] = form.signs;
+            sign_count += (form.signs != 0) & (sign_count < KL_SIGNS_WEIGHED);
         }
     }
-    *evidence = kl_weigh_stop_words(stop_in, stop_words);
+    *evidence = kl_weigh_signs(signs, sign_count);
     return end_value(numbers_matter || plain_words < FEWEST_WORDS_OF_A_TEMPLATE ? &exact : &loose);
 }
 

@@ -6,7 +6,8 @@
 
 #define KL_MODEL_MAGIC "KLYNGEMD"
 
-enum { KL_MODEL_VERSION = 1, KL_MODEL_MAGIC_SIZE = 8, KL_MODEL_DEPTH = 16 };
+/* Version 1 has the same layout, but its words were stemmed by the first rules. */
+enum { KL_MODEL_VERSION = 2, KL_MODEL_MAGIC_SIZE = 8, KL_MODEL_DEPTH = 16 };
 
 /* Part of the format: new documents must be weighed as the centroids were. */
 static inline kl_recipe kl_model_recipe(void) {
