@@ -30,6 +30,31 @@ static void json_strings_are_valid_and_free_of_controls(void **state) {
     assert_escapes(kl_put_json_string, "\xFFz\xE2\x82", "\"\uFFFDz\uFFFD\"");
 }
 
+/* Longer texts are scanned eight bytes at a time. */
+static void a_text_is_escaped_as_its_characters_are(void **state) {
+    (void)state;
+    static const char *const rare[] = {"\"", "\\", "\x1F", " ", "~", "\x7F", "é", "\xFF", "\u2028"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        kl_buffer text = {0};
+        kl_buffer expected = {0};
+        kl_put_string(&text, "");
+        kl_put_string(&expected, "\"");
+        for (uint32_t n = kl_random(&seed, 40); n--;) {
+            const char *next = kl_random(&seed, 8) ? "a" : rare[kl_random(&seed, KL_COUNT(rare))];
+            kl_buffer alone = {0};
+            kl_put_json_string(&alone, kl_text_of(next));
+            kl_put(&expected, alone.items + 1, alone.count - 2);
+            kl_put_string(&text, next);
+            kl_buffer_free(&alone);
+        }
+        kl_put_string(&expected, "\"");
+        assert_escapes(kl_put_json_string, text.items, expected.items);
+        kl_buffer_free(&text);
+        kl_buffer_free(&expected);
+    }
+}
+
 static void csv_cells_are_quoted_and_never_formulas(void **state) {
     (void)state;
     assert_escapes(kl_put_csv_cell, "oak", "oak");
@@ -37,6 +62,7 @@ static void csv_cells_are_quoted_and_never_formulas(void **state) {
     assert_escapes(kl_put_csv_cell, "a;=1", "\"a;=1\"");
     assert_escapes(kl_put_csv_cell, "=1+1", "'=1+1");
     assert_escapes(kl_put_csv_cell, "\r@SUM(A1)", "' @SUM(A1)");
+    assert_escapes(kl_put_csv_cell, "＝1", "'＝1");
     assert_escapes(kl_put_csv_cell, "-2+3", "'-2+3");
     assert_escapes(kl_put_csv_cell, "-2.5", "-2.5");
 }
@@ -68,6 +94,7 @@ static void numbers_are_short_and_a_strength_stays_above_zero(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_strings_are_valid_and_free_of_controls),
+        cmocka_unit_test(a_text_is_escaped_as_its_characters_are),
         cmocka_unit_test(csv_cells_are_quoted_and_never_formulas),
         cmocka_unit_test(plain_text_is_one_short_line),
         cmocka_unit_test(numbers_are_short_and_a_strength_stays_above_zero),

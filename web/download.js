@@ -9,7 +9,7 @@ const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 /** @param {string} value */
 function csvCell(value) {
   const text = value.replaceAll("\r\n", "\n").replace(CONTROLS, " ");
-  const isFormula = /^\s*[=+@-]/.test(text) && !Number.isFinite(Number(text));
+  const isFormula = /^\s*[=+@＝＋＠－-]/.test(text) && !Number.isFinite(Number(text));
   const cell = isFormula ? `'${text}` : text;
   return /[,;"\n\t]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }

@@ -1,132 +1,17 @@
 #include "input/json.h"
 
 #include "input/json_records.h"
-#include "input/limits.h"
+#include "input/json_syntax.h"
 #include "input/names.h"
-
-enum { BLOCK_SIZE = 128 << 10 };
-
-bool kl_json_open(kl_json *json, kl_error *error) {
-    *json = (kl_json){.error = error, .tokener = json_tokener_new_ex(KL_MOST_NESTING)};
-    if (!json->tokener)
-        return kl_fail_memory(error);
-    /* The stream has checked the UTF-8 already. */
-    json_tokener_set_flags(json->tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    return true;
-}
-
-void kl_json_close(kl_json *json) {
-    if (json->tokener)
-        json_tokener_free(json->tokener);
-    kl_buffer_free(&json->name);
-}
-
-void kl_json_start(kl_json *json, klynge_text text, kl_place place) {
-    json->rest = (klynge_text){text.bytes, 0};
-    klynge_text trimmed = kl_trim(text);
-    if (trimmed.length)
-        json->rest.length = (size_t)(trimmed.bytes - text.bytes) + trimmed.length;
-    json->start = json->counted = text.bytes;
-    json->place = place;
-}
-
-void kl_json_follow(kl_json *json, kl_stream *stream, kl_json_watcher watcher) {
-    kl_json_start(json, kl_text_of(""), stream->place);
-    json->stream = stream;
-    json->watcher = watcher;
-}
-
-/* From 0. */
-static size_t column_of(const kl_json *json, const char *at) {
-    const char *feed = memrchr(json->start, '\n', (size_t)(at - json->start));
-    return feed ? (size_t)(at - feed) - 1 : json->column + (size_t)(at - json->start);
-}
-
-/* A block ends after a comma, and so never within a character, an escape or a number. */
-static bool take_block(kl_json *json) {
-    kl_stream *stream = json->stream;
-    if (!stream)
-        return false;
-    kl_place end = kl_json_place(json);
-    json->column = column_of(json, json->start + json->block_length);
-    kl_stream_skip(stream, (klynge_text){json->start, json->block_length});
-    klynge_text block = kl_text_of("");
-    bool taken = json->watcher.after_block(json->watcher.user) &&
-                 kl_stream_peek_until(stream, BLOCK_SIZE, ',', &block) && block.length;
-    kl_json_start(json, taken ? block : kl_text_of(""), taken ? stream->place : end);
-    json->block_length = block.length;
-    json->stream = taken ? stream : NULL;
-    return taken;
-}
-
-bool kl_json_more(kl_json *json) {
-    do
-        for (; json->rest.length; json->rest = kl_text_after(json->rest, 1))
-            if (!kl_is_blank(*json->rest.bytes))
-                return true;
-    while (take_block(json));
-    return false;
-}
-
-kl_place kl_json_place(kl_json *json) {
-    klynge_text passed = {json->counted, (size_t)(json->rest.bytes - json->counted)};
-    json->place.line += kl_count_line_feeds(passed);
-    json->counted = json->rest.bytes;
-    return json->place;
-}
-
-/* ---- Syntax ---- */
-
-static bool fail_here(kl_json *json, const char *cause) {
-    return kl_fail_at(json->error, KLYNGE_BAD_INPUT, kl_json_place(json), "%s", cause);
-}
-
-static bool fail_syntax(kl_json *json, const char *cause) {
-    if (!json->rest.length)
-        return fail_here(json, "invalid JSON: it ends too early");
-    return kl_fail_at(json->error, KLYNGE_BAD_INPUT, kl_json_place(json),
-                      "invalid JSON: %s (byte %zu of the line)", cause,
-                      column_of(json, json->rest.bytes) + 1);
-}
-
-static bool comes_next(kl_json *json, char sign) {
-    return kl_json_more(json) && json->rest.bytes[0] == sign;
-}
-
-static bool take(kl_json *json, char sign) {
-    if (!comes_next(json, sign))
-        return false;
-    json->rest = kl_text_after(json->rest, 1);
-    return true;
-}
-
-/* `*value` is NULL for null. */
-static bool parse_value(kl_json *json, json_object **value) {
-    enum json_tokener_error status = json_tokener_continue;
-    size_t size = 0;
-    do {
-        *value = json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)json->rest.length);
-        status = json_tokener_get_error(json->tokener);
-        size_t length = KL_MIN(json_tokener_get_parse_end(json->tokener), json->rest.length);
-        json->rest = kl_text_after(json->rest, length);
-        size += length;
-        if (status == json_tokener_continue && size >> 20 >= KL_MOST_HELD_MIB)
-            return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
-                              "a JSON value of more than %d MiB", KL_MOST_HELD_MIB);
-    } while (status == json_tokener_continue && take_block(json));
-    if (status == json_tokener_error_depth)
-        return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
-                          "JSON nested more than %d deep", KL_MOST_NESTING);
-    return status == json_tokener_success || fail_syntax(json, json_tokener_error_desc(status));
-}
 
 /* ---- Documents ---- */
 
 static bool read_document(kl_json *json, kl_set *set, kl_place place) {
-    if (!comes_next(json, '{') && !comes_next(json, '"'))
-        return fail_syntax(json, "a document must be an object or a string");
+    if (!kl_json_comes_next(json, '{') && !kl_json_comes_next(json, '"'))
+        return kl_json_fail_syntax(json, "a document must be an object or a string");
     json_object *document = NULL;
-    bool read = parse_value(json, &document) && kl_json_add_document(json, set, document, place);
+    bool read =
+        kl_json_parse_value(json, &document) && kl_json_add_document(json, set, document, place);
     json_object_put(document);
     return read;
 }
@@ -137,14 +22,14 @@ bool kl_json_read_document(kl_json *json, kl_set *set) {
 
 /* The opening bracket has been taken. */
 static bool read_array(kl_json *json, kl_set *set) {
-    if (take(json, ']'))
+    if (kl_json_take(json, ']'))
         return true;
     do {
         if (!read_document(json, set, (kl_place){json->place.source, ++json->item_count}) ||
             (json->stream && !json->watcher.after_document(json->watcher.user)))
             return false;
-    } while (take(json, ','));
-    return take(json, ']') || fail_syntax(json, "',' or ']' expected");
+    } while (kl_json_take(json, ','));
+    return kl_json_take(json, ']') || kl_json_fail_syntax(json, "',' or ']' expected");
 }
 
 /* ---- Requests ---- */
@@ -170,10 +55,11 @@ static bool begin_request(kl_json *json, const object *self) {
 
 static bool read_member_value(kl_json *json, const char *key, const object *self) {
     if (!strcmp(key, "documents"))
-        return take(json, '[') ? begin_request(json, self) && read_array(json, self->documents)
-                               : fail_here(json, "\"documents\" must be an array");
+        return kl_json_take(json, '[')
+                   ? begin_request(json, self) && read_array(json, self->documents)
+                   : kl_json_fail(json, "\"documents\" must be an array");
     json_object *value = NULL;
-    if (!parse_value(json, &value))
+    if (!kl_json_parse_value(json, &value))
         return false;
     if (!json_object_object_add(self->members, key, value))
         return true;
@@ -183,20 +69,20 @@ static bool read_member_value(kl_json *json, const char *key, const object *self
 
 /* The opening brace has been taken. */
 static bool read_members(kl_json *json, const object *self) {
-    if (take(json, '}'))
+    if (kl_json_take(json, '}'))
         return true;
     do {
-        if (!comes_next(json, '"'))
-            return fail_syntax(json, "a quoted name expected");
+        if (!kl_json_comes_next(json, '"'))
+            return kl_json_fail_syntax(json, "a quoted name expected");
         json_object *key = NULL;
-        bool read = parse_value(json, &key) &&
-                    (take(json, ':') || fail_syntax(json, "':' expected")) &&
+        bool read = kl_json_parse_value(json, &key) &&
+                    (kl_json_take(json, ':') || kl_json_fail_syntax(json, "':' expected")) &&
                     read_member_value(json, json_object_get_string(key), self);
         json_object_put(key);
         if (!read)
             return false;
-    } while (take(json, ','));
-    return take(json, '}') || fail_syntax(json, "',' or '}' expected");
+    } while (kl_json_take(json, ','));
+    return kl_json_take(json, '}') || kl_json_fail_syntax(json, "',' or '}' expected");
 }
 
 static bool is_list_of_objects(json_object *value) {
@@ -266,32 +152,33 @@ static bool read_object(kl_json *json, kl_set *loose, kl_set *request, kl_set *d
 }
 
 bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents) {
-    if (take(json, '['))
+    if (kl_json_take(json, '['))
         return read_array(json, loose);
-    return take(json, '{') ? read_object(json, loose, request, documents)
-                           : kl_json_read_document(json, loose);
+    return kl_json_take(json, '{') ? read_object(json, loose, request, documents)
+                                   : kl_json_read_document(json, loose);
 }
 
 static bool expect_end(kl_json *json) {
-    return !kl_json_more(json) || fail_syntax(json, "more follows after its end");
+    return !kl_json_more(json) || kl_json_fail_syntax(json, "more follows after its end");
 }
 
 bool kl_json_read_request(kl_json *json, kl_set *request) {
     json->item_count = 0;
-    if (take(json, '{'))
+    if (kl_json_take(json, '{'))
         return read_object(json, NULL, request, request) && expect_end(json);
     request->place = kl_json_place(json);
-    if (take(json, '['))
+    if (kl_json_take(json, '['))
         return read_array(json, request) && expect_end(json);
-    return fail_here(json, "a request is a JSON object with \"documents\", or an array of them");
+    return kl_json_fail(json, "a request is a JSON object with \"documents\", or an array of them");
 }
 
 bool kl_json_read_query(kl_json *json, kl_setting_list *settings) {
     kl_place start = kl_json_place(json);
     json_object *request = NULL;
-    bool read = (comes_next(json, '{') || fail_here(json, "a request is a JSON object")) &&
-                parse_value(json, &request) && expect_end(json) &&
-                kl_add_request_settings(settings, request, start, json->error);
+    bool read =
+        (kl_json_comes_next(json, '{') || kl_json_fail(json, "a request is a JSON object")) &&
+        kl_json_parse_value(json, &request) && expect_end(json) &&
+        kl_add_request_settings(settings, request, start, json->error);
     json_object_put(request);
     return read;
 }
@@ -299,7 +186,7 @@ bool kl_json_read_query(kl_json *json, kl_setting_list *settings) {
 bool kl_json_read_parameters(kl_json *json, kl_setting_list *settings) {
     kl_place file = {json->place.source, 0};
     json_object *parameters = NULL;
-    bool read = parse_value(json, &parameters) && expect_end(json) &&
+    bool read = kl_json_parse_value(json, &parameters) && expect_end(json) &&
                 kl_add_json_settings(settings, parameters, file, json->error);
     json_object_put(parameters);
     return read;

@@ -1,19 +1,12 @@
 #include "input/values.h"
 
-#include "input/json.h"
+#include "input/json_syntax.h"
 #include "input/stream.h"
 
 static bool handle_next(kl_json *json, kl_value_handler handle, void *user) {
     kl_place place = kl_json_place(json);
-    json_object *value =
-        json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)json->rest.length);
-    enum json_tokener_error status = json_tokener_get_error(json->tokener);
-    if (status != json_tokener_success)
-        return kl_fail_at(json->error, KLYNGE_BAD_INPUT, place, "invalid JSON: %s",
-                          status == json_tokener_continue ? "it ends too early"
-                                                          : json_tokener_error_desc(status));
-    json->rest = kl_text_after(json->rest, json_tokener_get_parse_end(json->tokener));
-    bool handled = handle(user, value, place, json->error);
+    json_object *value = NULL;
+    bool handled = kl_json_parse_value(json, &value) && handle(user, value, place, json->error);
     json_object_put(value);
     return handled;
 }

@@ -21,12 +21,25 @@ static bool is_control(UChar32 c) {
            (c >= 0x2066 && c <= 0x2069);
 }
 
-/* Moves the ASCII that needs no escape in any format from the start of `text` to `out`. */
+/* Is each of these eight bytes printable ASCII, and neither a quotation mark nor a backslash? */
+static bool are_ordinary(const char *at) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t odd = bytes | (bytes + ones) | (bytes - ' ' * ones) | ((bytes ^ '"' * ones) - ones) |
+                   ((bytes ^ '\\' * ones) - ones);
+    return !(odd & 0x80 * ones);
+}
+
+/* Moves what needs no escape in any format from the start of `text` to `out`. */
 static void move_ordinary(kl_buffer *out, klynge_text *text) {
     size_t length = 0;
-    for (; length < text->length; length++) {
-        unsigned char c = (unsigned char)text->bytes[length];
-        if (c < ' ' || c > '~' || c == '"' || c == '\\')
+    for (size_t next = 0; next < text->length; length = next) {
+        while (next + 8 <= text->length && are_ordinary(text->bytes + next))
+            next += 8;
+        length = next;
+        UChar32 c = next < text->length ? kl_next_character(*text, &next) : -1;
+        if (c < 0 || c == '"' || c == '\\' || is_control(c))
             break;
     }
     kl_put(out, text->bytes, length);
@@ -57,12 +70,19 @@ static bool is_number(klynge_text text) {
            kl_parse_real(memcpy(copy, text.bytes, text.length), &value);
 }
 
+/* Spreadsheets in East Asia take the full-width forms too. */
+static bool starts_formula(UChar32 c) {
+    enum { FULL_WIDTH = 0xFEE0 };
+    c -= c > FULL_WIDTH ? FULL_WIDTH : 0;
+    return c == '=' || c == '+' || c == '-' || c == '@';
+}
+
 /* Blanks before the sign do not stop a spreadsheet, and control characters become blanks. */
 static bool is_formula(klynge_text text) {
     for (klynge_text rest = text, bytes; rest.length;) {
         UChar32 c = take_character(&rest, &bytes);
         if (c != ' ' && !is_control(c))
-            return (c == '=' || c == '+' || c == '-' || c == '@') && !is_number(text);
+            return starts_formula(c) && !is_number(text);
     }
     return false;
 }

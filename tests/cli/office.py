@@ -9,9 +9,9 @@ SHEETS = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 WORDS = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
-def archive(parts):
+def archive(parts, method=zipfile.ZIP_DEFLATED):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as packed:
+    with zipfile.ZipFile(out, "w", method) as packed:
         for name, content in parts.items():
             packed.writestr(name, content)
     return out.getvalue()

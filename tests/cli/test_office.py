@@ -4,6 +4,8 @@ import gzip
 import os
 import shutil
 import unittest
+import zipfile
+import zlib
 from unittest import mock
 from xml.sax.saxutils import quoteattr
 
@@ -18,6 +20,7 @@ class Workbooks(CommandTest):
         expected = self.rows(self.write("a.csv", table(ROWS)))
         variants = {
             "plain": xlsx(ROWS),
+            "not deflated": archive(workbook_parts({"Sheet": ROWS}), zipfile.ZIP_STORED),
             "gzipped": gzip.compress(xlsx(ROWS)),
             "title and totals": xlsx([["Customer feedback"], [], *ROWS, [], ["Total", 36]]),
             "margin": xlsx([[], *([None, *row] for row in ROWS)]),
@@ -95,7 +98,9 @@ class Workbooks(CommandTest):
 
     def test_faults_are_named(self):
         parts = workbook_parts({"Sheet": ROWS})
+        checksum = zlib.crc32(parts["xl/sheets/0.xml"].encode()).to_bytes(4, "little")
         faults = {
+            "0.xml: this part is damaged": archive(parts).replace(checksum, b"oops"),
             "damaged or cut short": xlsx(ROWS)[:-30],
             "not in the format that its name says": table(ROWS),
             "has a password or an old format": b"\xD0\xCF\x11\xE0" + bytes(500),

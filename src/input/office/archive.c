@@ -1,14 +1,17 @@
 #include "input/office/archive.h"
 
+#include <isa-l/crc.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zip.h>
 
 #include "base/library.h"
+#include "input/inflater.h"
 #include "input/limits.h"
 
-enum { STEP = 64 << 10, LONGEST_NAME = 1024 };
+enum { STEP = 64 << 10 };
 
 /* ---- libzip, which would bring OpenSSL into the start of every command ---- */
 
@@ -86,22 +89,78 @@ static bool find_part(const kl_archive *archive, const char *part, zip_stat_t *e
            !libzip.zip_stat(archive->zip, part, ZIP_FL_NOCASE, entry);
 }
 
+bool kl_archive_has(const kl_archive *archive, const char *part) {
+    zip_stat_t entry;
+    return find_part(archive, part, &entry);
+}
+
+/* libzip finds the data, and ISA-L inflates it, in less than half of libzip's time. */
+typedef struct {
+    zip_file_t *file;
+    bool is_deflated;
+    kl_inflater inflater;
+    char stored[STEP];
+    kl_buffer inflated;
+} unpacker;
+
+static bool read_stored(unpacker *self, klynge_text *bytes) {
+    zip_int64_t length = self->file ? libzip.zip_fread(self->file, self->stored, STEP) : -1;
+    *bytes = (klynge_text){self->stored, (size_t)KL_MAX(length, 0)};
+    return length >= 0;
+}
+
+/* No bytes are the end. False if the data is damaged. */
+static bool unpack_some(unpacker *self, klynge_text *bytes) {
+    kl_inflater *inflater = &self->inflater;
+    if (!self->is_deflated)
+        return read_stored(self, bytes);
+    for (self->inflated.count = 0; !self->inflated.count && !kl_inflater_is_at_end(inflater);) {
+        if (!inflater->packed.length && !read_stored(self, &inflater->packed))
+            return false;
+        bool has_input = inflater->packed.length;
+        if (!kl_inflate_step(inflater, &self->inflated) ||
+            !(has_input || self->inflated.count || kl_inflater_is_at_end(inflater)))
+            return false;
+    }
+    *bytes = (klynge_text){self->inflated.items, self->inflated.count};
+    return true;
+}
+
 /* The stated size may be a lie, so what comes out is counted too, in whole steps. */
-static void feed_part(kl_archive *archive, zip_file_t *file, size_t size, kl_xml *xml) {
-    char bytes[STEP];
-    for (size_t done = 0;;) {
-        zip_int64_t length = file ? libzip.zip_fread(file, bytes, sizeof bytes) : -1;
-        if (length < 0) {
-            kl_fail(xml->error, KLYNGE_BAD_INPUT, "%s: this part is damaged or has a password",
-                    xml->name);
-            return;
-        }
-        done += (size_t)length;
-        if (!kl_archive_expand(archive, length ? STEP : 0) ||
-            !kl_go_on_reading(archive->source, (double)done / (double)KL_MAX(size, done + 1)) ||
-            !kl_xml_feed(xml, (klynge_text){bytes, (size_t)length}) || !length)
+static void feed_part(kl_archive *archive, unpacker *from, const zip_stat_t *entry, kl_xml *xml) {
+    klynge_text bytes;
+    uint32_t checksum = 0;
+    size_t done = 0;
+    while (unpack_some(from, &bytes) && (bytes.length || checksum == entry->crc)) {
+        checksum = crc32_gzip_refl(checksum, (const uint8_t *)bytes.bytes, bytes.length);
+        done += bytes.length;
+        if (!kl_archive_expand(archive, bytes.length ? STEP : 0) ||
+            !kl_go_on_reading(archive->source,
+                              (double)done / (double)KL_MAX(entry->size, done + 1)) ||
+            !kl_xml_feed(xml, bytes) || !bytes.length)
             return;
     }
+    if (from->inflated.failed)
+        kl_fail_memory(xml->error);
+    kl_fail(xml->error, KLYNGE_BAD_INPUT, "%s: this part is damaged or has a password", xml->name);
+}
+
+static void unpack_part(kl_archive *archive, const zip_stat_t *entry, kl_xml *xml) {
+    unpacker *from = malloc(sizeof *from);
+    if (!from) {
+        kl_fail_memory(xml->error);
+        return;
+    }
+    from->is_deflated = entry->comp_method == ZIP_CM_DEFLATE;
+    from->file = libzip.zip_fopen_index(archive->zip, entry->index,
+                                        from->is_deflated ? ZIP_FL_COMPRESSED : 0);
+    from->inflated = (kl_buffer){0};
+    kl_inflater_start(&from->inflater, ISAL_DEFLATE, kl_text_of(""));
+    feed_part(archive, from, entry, xml);
+    if (from->file)
+        libzip.zip_fclose(from->file);
+    kl_buffer_free(&from->inflated);
+    free(from);
 }
 
 bool kl_archive_parse(kl_archive *archive, const char *part, kl_xml_handler handler) {
@@ -112,80 +171,11 @@ bool kl_archive_parse(kl_archive *archive, const char *part, kl_xml_handler hand
                        archive->name, part);
     if (!check_allowance(archive, entry.size))
         return false;
-    char name[LONGEST_NAME];
+    char name[PATH_MAX];
     snprintf(name, sizeof name, "%s: %s", archive->name, part);
-    zip_file_t *file = libzip.zip_fopen_index(archive->zip, entry.index, 0);
     kl_xml xml;
     if (kl_xml_open(&xml, handler, name, false, error))
-        feed_part(archive, file, entry.size, &xml);
+        unpack_part(archive, &entry, &xml);
     kl_xml_close(&xml);
-    if (file)
-        libzip.zip_fclose(file);
     return error->status == KLYNGE_OK;
-}
-
-/* ---- Links ---- */
-
-typedef struct {
-    kl_archive *archive;
-    klynge_text folder; /* of the part that points, with its slash */
-    kl_links *links;
-} linker;
-
-static size_t folder_length(klynge_text path) {
-    const char *slash = memrchr(path.bytes, '/', path.length);
-    return slash ? (size_t)(slash + 1 - path.bytes) : 0;
-}
-
-static const char *resolve(kl_arena *arena, klynge_text folder, klynge_text target) {
-    if (kl_starts_with(target, "/")) {
-        folder.length = 0;
-        target = kl_text_after(target, 1);
-    }
-    for (; folder.length && kl_starts_with(target, "../"); target = kl_text_after(target, 3))
-        folder.length = folder_length((klynge_text){folder.bytes, folder.length - 1});
-    target = kl_text_after(target, kl_starts_with(target, "./") ? 2 : 0);
-    char *path = KL_ZEROS(arena, char, folder.length + target.length + 1);
-    if (path)
-        memcpy(mempcpy(path, folder.bytes, folder.length), target.bytes, target.length);
-    return path;
-}
-
-static bool add_link(void *user, kl_xml *xml, const char *name) {
-    linker *self = user;
-    kl_arena *arena = &self->archive->arena;
-    if (!kl_is_named(name, "Relationship"))
-        return true;
-    uint32_t id = kl_strings_add(&self->links->ids, kl_xml_attribute(xml, "Id"));
-    if (id < self->links->by_id.count)
-        return true;
-    klynge_text type = kl_xml_attribute(xml, "Type");
-    type = kl_text_after(type, folder_length(type));
-    kl_link link = {kl_arena_string(arena, type.bytes, type.length),
-                    resolve(arena, self->folder, kl_xml_attribute(xml, "Target"))};
-    if (id == KL_NONE || arena->failed || !KL_PUSH(&self->links->by_id, link))
-        return kl_fail_memory(xml->error);
-    return kl_archive_expand(self->archive, self->folder.length);
-}
-
-bool kl_read_links(kl_archive *archive, const char *part, kl_links *links) {
-    linker self = {archive, {part, folder_length(kl_text_of(part))}, links};
-    char path[LONGEST_NAME];
-    snprintf(path, sizeof path, "%.*s_rels/%s.rels", (int)self.folder.length, part,
-             part + self.folder.length);
-    zip_stat_t entry;
-    return !find_part(archive, path, &entry) ||
-           kl_archive_parse(archive, path, (kl_xml_handler){add_link, NULL, &self});
-}
-
-void kl_links_free(kl_links *links) {
-    kl_strings_free(&links->ids);
-    free(links->by_id.items);
-}
-
-const char *kl_linked_part(const kl_links *links, const char *kind) {
-    for (size_t i = 0; i < links->by_id.count; i++)
-        if (!strcmp(links->by_id.items[i].kind, kind))
-            return links->by_id.items[i].part;
-    return NULL;
 }

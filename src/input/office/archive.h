@@ -1,4 +1,4 @@
-/* An office file: a ZIP archive of XML parts that point to each other. */
+/* An office file: a ZIP archive of XML parts. */
 #ifndef KL_ARCHIVE_H
 #define KL_ARCHIVE_H
 
@@ -20,25 +20,9 @@ void kl_archive_close(kl_archive *archive);
 /* Fails once the file has expanded too far, be it by unpacking or by repeating its strings. */
 bool kl_archive_expand(kl_archive *archive, size_t bytes);
 
+bool kl_archive_has(const kl_archive *archive, const char *part);
+
 /* False after a failure only, and not for a handler that has seen enough. */
 bool kl_archive_parse(kl_archive *archive, const char *part, kl_xml_handler handler);
-
-typedef struct {
-    const char *kind; /* the last word of its type, such as "styles" */
-    const char *part;
-} kl_link;
-
-/* What one part points to. Zero it, and free it after a failure too. */
-typedef struct {
-    kl_strings ids;
-    KL_VECTOR(kl_link) by_id;
-} kl_links;
-
-/* The part "" is the archive itself. */
-bool kl_read_links(kl_archive *archive, const char *part, kl_links *links);
-void kl_links_free(kl_links *links);
-
-/* The first part of that kind, or NULL. */
-const char *kl_linked_part(const kl_links *links, const char *kind);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KL_OFFICE_H
 #define KL_OFFICE_H
 
-#include "input/office/archive.h"
+#include "input/office/links.h"
 
 /* Reads `source->stream`, a ZIP archive, by what it turns out to hold. */
 bool kl_read_office(kl_source *source);

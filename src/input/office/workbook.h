@@ -3,7 +3,7 @@
 #define KL_WORKBOOK_H
 
 #include "input/layout.h"
-#include "input/office/archive.h"
+#include "input/office/links.h"
 #include "input/office/numbers.h"
 
 typedef struct {
