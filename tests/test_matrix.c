@@ -58,7 +58,7 @@ static void neighbours_are_the_nearest_rows(void **state) {
     (void)state;
     for (uint32_t count = 1; count < 14; count += 3) {
         kl_matrix matrix = random_matrix(count, 40);
-        kl_matrix graph = kl_neighbours(&arena, &matrix, count, 2);
+        kl_matrix graph = kl_neighbours(&matrix, count, (kl_crew){&arena, 2, NULL});
         for (uint32_t row = 0; row < ROWS; row++) {
             kl_vector near = kl_row(&graph, row);
             assert_int_equal(near.size, count);
@@ -142,7 +142,8 @@ static void k_means_ends_where_no_move_helps(void **state) {
     (void)state;
     for (uint32_t parts = 1; parts < 8; parts += 3) {
         kl_matrix matrix = random_matrix(parts, 12);
-        kl_partition found = kl_spherical(&arena, &matrix, parts, (kl_effort){2, 1000, 1, {0}});
+        kl_partition found =
+            kl_spherical(&arena, &matrix, parts, (kl_effort){2, 1000, 1, {0}, NULL});
         assert_float_equal(objective(found), found.objective, 1e-2);
         for (uint32_t row = 0; row < ROWS; row++) {
             uint32_t own = found.part_of[row];
@@ -152,7 +153,7 @@ static void k_means_ends_where_no_move_helps(void **state) {
         }
     }
     kl_matrix alike = random_matrix(0, 1);
-    kl_partition forced = kl_spherical(&arena, &alike, 1000, (kl_effort){1, 1000, 1, {0}});
+    kl_partition forced = kl_spherical(&arena, &alike, 1000, (kl_effort){1, 1000, 1, {0}, NULL});
     assert_int_equal(forced.parts, ROWS);
     assert_true(objective(forced) > 0);
 }

@@ -12,7 +12,7 @@ static const char *read_as(const char *settings, const char *texts, bool lexemes
     kl_corpus corpus;
     assert_true(kl_job_begin(&job, context, &corpus, &context->settings));
     uint32_t row = 0;
-    while (corpus.rows.documents[corpus.rows.first_copy[row]] != 0)
+    while (corpus.rows.documents[row] != 0)
         row++;
     char *end = shown;
     for (uint32_t place = corpus.starts[row] + 1; place + 1 < corpus.starts[row + 1]; place++) {

@@ -41,12 +41,6 @@ static void radix_sort(entry *entries, entry *spare, uint32_t count) {
             radix_sort(entries + start, spare, next[digit] - start);
 }
 
-static uint64_t descending_key(float value) {
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 31 ? bits : bits ^ INT32_MAX;
-}
-
 /* One of `keys` and `values` is given. */
 static uint32_t *order_by(kl_arena *arena, const uint64_t *keys, const float *values,
                           uint32_t count) {
@@ -56,7 +50,7 @@ static uint32_t *order_by(kl_arena *arena, const uint64_t *keys, const float *va
     if (arena->failed)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
-        entries[i] = (entry){keys ? keys[i] : descending_key(values[i]), i};
+        entries[i] = (entry){keys ? keys[i] : kl_descending_key(values[i]), i};
     radix_sort(entries, entries + count, count);
     for (uint32_t i = 0; i < count; i++)
         order[i] = entries[i].index;

@@ -8,6 +8,13 @@
 /* The indices of `keys` by ascending key; equal keys keep their order. NULL when out of memory. */
 uint32_t *kl_order(kl_arena *arena, const uint64_t *keys, uint32_t count);
 
+/* A key of 32 bits that puts the greatest value first. */
+static inline uint64_t kl_descending_key(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? bits : bits ^ INT32_MAX;
+}
+
 /* The indices of `values`, greatest first; equal values keep their order. */
 uint32_t *kl_order_descending(kl_arena *arena, const float *values, uint32_t count);
 

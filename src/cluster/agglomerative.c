@@ -143,18 +143,18 @@ static bool read_level(const kl_job *job, const kl_level *level, const tree *who
 /* The copies of a text join first, at height 0. Sizes count documents. */
 static klynge_merge *dendrogram_of_documents(const kl_job *job, const kl_join *joins) {
     const kl_rows *rows = &job->corpus->rows;
-    uint32_t documents = rows->first_copy[rows->count];
+    uint32_t documents = kl_documents_count(job->corpus->documents);
+    kl_matrix by_row = kl_parts_to_sets(job->arena, rows->number_of, documents, rows->count);
     klynge_merge *merges = KL_NEW(job->arena, klynge_merge, documents);
     uint32_t *nodes = KL_NEW(job->arena, uint32_t, 2 * (size_t)rows->count);
     uint32_t *sizes = KL_NEW(job->arena, uint32_t, 2 * (size_t)rows->count);
     uint32_t count = 0;
     for (uint32_t node = 0; !job->arena->failed && node + 1 < 2 * rows->count; node++) {
         if (node < rows->count) {
-            const uint32_t *copies = rows->documents + rows->first_copy[node];
-            nodes[node] = copies[0];
-            for (sizes[node] = 1; sizes[node] < kl_copies(rows, node);
-                 nodes[node] = documents + count++) {
-                uint32_t copy = copies[sizes[node]++];
+            kl_vector copies = kl_row(&by_row, node);
+            nodes[node] = copies.cells[0].index;
+            for (sizes[node] = 1; sizes[node] < copies.size; nodes[node] = documents + count++) {
+                uint32_t copy = copies.cells[sizes[node]++].index;
                 merges[count] = (klynge_merge){KL_MIN(copy, nodes[node]), KL_MAX(copy, nodes[node]),
                                                0, sizes[node]};
             }

@@ -9,6 +9,7 @@ typedef struct {
     const kl_phrase *phrase;
     kl_vector members; /* with the rows where the phrase occurs among them */
     float score;
+    uint32_t size; /* of the members on all ranks; kl_merge_bases() finds it */
 } kl_base;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
 uint32_t kl_useful_count(const kl_job *job);
 
 /* The phrases that are frequent enough to name a cluster, which takes more among more rows. */
+uint32_t kl_least_label_frequency(const kl_job *job);
 bool kl_find_label_phrases(const kl_job *job, kl_phrases *phrases);
 
 /* Whether a phrase can be a label in this job. */

@@ -3,94 +3,78 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "cluster/label.h"
 #include "cluster/naming.h"
+#include "matrix/sums.h"
 
-kl_matrix kl_centroids(kl_arena *arena, const kl_matrix *sets, const kl_matrix *matrix) {
-    kl_matrix centroids = kl_multiply(arena, sets, matrix);
-    if (!arena->failed)
-        kl_normalise_rows(&centroids);
-    return centroids;
-}
+/* More than are shown, for some are banned or stand in URLs only. */
+enum { HEAVIEST_TERMS = 2 * KL_MOST_WORDS };
 
-/* As written in the group's first rows that have the word; NULL if it stands in URLs only. */
-static const char *written_word(const kl_job *job, kl_vector members, const kl_matrix *matrix,
-                                uint32_t term) {
-    enum { OCCURRENCES_READ = 9 };
-    const kl_corpus *corpus = job->corpus;
-    kl_suffix places[OCCURRENCES_READ];
-    kl_phrase word = {.occurrences = places, .length = 1};
-    for (uint32_t i = 0; i < members.size && word.occurrence_count < OCCURRENCES_READ; i++) {
-        uint32_t row = members.cells[i].index;
-        kl_vector vector = kl_row(matrix, row);
-        bool present = false;
-        for (uint32_t j = 0; j < vector.size; j++)
-            present |= vector.cells[j].index == term;
-        uint32_t place = corpus->starts[row];
-        while (present && place < corpus->starts[row + 1] && corpus->items[place] != term)
-            place++;
-        if (present && place < corpus->starts[row + 1])
-            places[word.occurrence_count++] = (kl_suffix){place, row, 0};
-    }
-    return kl_written_form(job, &word, NULL);
-}
-
-static void find_words(const kl_job *job, kl_group *group, const kl_matrix *matrix,
-                       kl_vector centroid, float *spare) {
-    centroid = kl_keep_greatest(centroid, 2 * KL_MOST_WORDS, spare);
-    for (uint32_t i = 0; i < centroid.size; i++)
-        spare[i] = centroid.cells[i].value;
-    const uint32_t *order = kl_order_descending(job->arena, spare, centroid.size);
-    for (uint32_t i = 0; order && i < centroid.size && group->word_count < KL_MOST_WORDS; i++) {
-        uint32_t term = centroid.cells[order[i]].index;
-        if (!kl_is_topical(job->corpus, term))
-            continue;
-        const char *word = written_word(job, group->members, matrix, term);
-        if (word && !kl_is_banned(job->bans, word))
-            group->words[group->word_count++] = word;
-    }
-}
-
-/* `sum` holds the sum of the members' rows. Returns the score. */
-static float grade(kl_vector members, const kl_matrix *matrix, const float *sum) {
+/* `dense` is all 0 before and after. Returns the score. */
+static float grade(const kl_job *job, kl_vector members, const kl_matrix *matrix, kl_vector sum,
+                   float *dense) {
     static const float FAINTEST = 1e-3F;
-    double total = 0;
-    for (uint32_t i = 0; i < members.size; i++) {
-        float dot = kl_dot(kl_row(matrix, members.cells[i].index), sum);
-        members.cells[i].value = KL_MAX(dot, FAINTEST);
-        float length = kl_length(kl_row(matrix, members.cells[i].index));
-        total += dot - length * length;
+    double square = 0;
+    for (uint32_t i = 0; i < sum.size; i++) {
+        dense[sum.cells[i].index] = sum.cells[i].value;
+        square += (double)sum.cells[i].value * sum.cells[i].value;
     }
-    return (float)sqrt(fmax(total, FAINTEST));
+    uint64_t own_squares = 0;
+    for (uint32_t i = 0; i < members.size; i++) {
+        kl_vector words = kl_row(matrix, members.cells[i].index);
+        float dot = kl_dot(words, dense);
+        float length = kl_length(words);
+        members.cells[i].value = KL_MAX(dot, FAINTEST);
+        own_squares += kl_in_units(length * length);
+    }
+    for (uint32_t i = 0; i < sum.size; i++)
+        dense[sum.cells[i].index] = 0;
+    own_squares = kl_team_sum(job->corpus->team, job->arena, own_squares);
+    return (float)sqrt(fmax(square - kl_of_units(own_squares), FAINTEST));
+}
+
+/* Makes a group of each set that is large enough, with a row of `heaviest` for each. */
+static uint32_t make_groups(const kl_job *job, const kl_matrix *sets, const kl_matrix *matrix,
+                            kl_grouping grouping, kl_group *groups, kl_matrix *heaviest) {
+    kl_arena *arena = job->arena;
+    kl_mark mark = kl_arena_mark(arena);
+    const uint32_t *sizes = kl_set_sizes(job, sets);
+    kl_adder adder = kl_adder_new(matrix, kl_crew_of(job));
+    float *dense = KL_ZEROS(arena, float, matrix->columns);
+    float *spare = KL_NEW(arena, float, matrix->columns);
+    uint32_t count = 0;
+    for (uint32_t set = 0; kl_job_ok(job) && set < sets->rows; set++) {
+        if (sizes[set] < KL_MAX(grouping.least_size, 1))
+            continue;
+        kl_vector members = kl_row(sets, set);
+        kl_vector sum = kl_add_rows(&adder, members);
+        groups[count++] = (kl_group){members, .score = grade(job, members, matrix, sum, dense)};
+        sum.size *= grouping.with_words;
+        kl_matrix_add_row(heaviest, kl_keep_greatest(sum, HEAVIEST_TERMS, spare));
+    }
+    kl_arena_release(arena, mark);
+    return count;
 }
 
 bool kl_groups_from_sets(const kl_job *job, const kl_level *level, const kl_matrix *sets,
                          const kl_matrix *matrix, kl_grouping grouping) {
     kl_arena *arena = job->arena;
-    kl_group *groups = KL_ZEROS(arena, kl_group, sets->rows);
-    float *scores = KL_NEW(arena, float, sets->rows);
-    kl_accumulator sum = kl_accumulator_new(arena, matrix->columns);
-    kl_cell *centroid = KL_NEW(arena, kl_cell, matrix->columns);
-    float *spare = KL_NEW(arena, float, matrix->columns);
-    uint32_t count = 0;
-    for (uint32_t set = 0; kl_job_ok(job) && set < sets->rows; set++) {
-        kl_group *group = &groups[count];
-        group->members = kl_row(sets, set);
-        if (group->members.size < KL_MAX(grouping.least_size, 1))
-            continue;
-        kl_accumulate_product(&sum, group->members, matrix);
-        scores[count++] = group->score = grade(group->members, matrix, sum.sums);
-        kl_vector heaviest = kl_drain(&sum, centroid);
-        if (grouping.with_words)
-            find_words(job, group, matrix, heaviest, spare);
-    }
+    kl_group *groups = KL_NEW(arena, kl_group, sets->rows);
+    kl_matrix heaviest =
+        kl_matrix_new(arena, sets->rows, matrix->columns, (size_t)sets->rows * HEAVIEST_TERMS);
+    uint32_t count = make_groups(job, sets, matrix, grouping, groups, &heaviest);
+    float *scores = KL_NEW(arena, float, count);
+    for (uint32_t i = 0; scores && i < count; i++)
+        scores[i] = groups[i].score;
     const uint32_t *order = kl_order_descending(arena, scores, count);
     kl_group *ranked = KL_NEW(arena, kl_group, count);
+    kl_vector *terms = KL_NEW(arena, kl_vector, count);
     if (!kl_job_ok(job))
         return false;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         ranked[i] = groups[order[i]];
+        terms[i] = kl_row(&heaviest, order[i]);
+    }
     level->parent->children = ranked;
     level->parent->child_count = count;
-    return (level->above || kl_job_step(job, "naming", 0)) && kl_name_level(job, level);
+    return (level->above || kl_job_step(job, "naming", 0)) && kl_name_level(job, level, terms);
 }

@@ -4,9 +4,6 @@
 
 #include "cluster/job.h"
 
-/* A row of length 1 for each set. */
-kl_matrix kl_centroids(kl_arena *arena, const kl_matrix *sets, const kl_matrix *matrix);
-
 typedef struct {
     uint32_t least_size;
     bool with_words; /* the matrix's columns are terms, and each group gets its heaviest */

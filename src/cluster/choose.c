@@ -15,6 +15,7 @@ typedef struct {
     uint64_t *shown; /* the rows of those taken */
     float *worth;    /* the score, with that of the candidates inside; 0 once out of the race */
     float *bound;    /* of the gain, which only falls as more is shown */
+    uint32_t *inside;
     const uint32_t *order; /* by worth, so that few gains need to be worked out */
 } race;
 
@@ -22,20 +23,28 @@ KL_VECTORISED static uint32_t shared_with(const race *run, uint32_t index, const
     return kl_bitset_shared(run->sets + index * run->words, set, run->words);
 }
 
-static bool is_inside(const race *run, uint32_t inner, uint32_t outer) {
-    uint32_t smaller = run->candidates[inner].members.size;
-    uint32_t larger = run->candidates[outer].members.size;
-    return kl_nests(smaller, smaller, larger) &&
-           kl_nests(shared_with(run, inner, run->sets + outer * run->words), smaller, larger);
+/* Sets `inside` for each candidate that is still in the race and would be a child of `outer`. */
+static void find_inside(const race *run, uint32_t outer) {
+    uint32_t *inside = run->inside;
+    uint32_t larger = run->candidates[outer].size;
+    for (uint32_t inner = 0; inner < run->count; inner++) {
+        uint32_t smaller = run->candidates[inner].size;
+        bool possible = run->worth[inner] > 0 && kl_nests(smaller, smaller, larger);
+        inside[inner] = possible ? shared_with(run, inner, run->sets + outer * run->words) : 0;
+    }
+    kl_combine(run->job->corpus->team, run->job->arena, KL_SUM_32, inside, run->count);
+    for (uint32_t inner = 0; inner < run->count; inner++)
+        inside[inner] = kl_nests(inside[inner], run->candidates[inner].size, larger);
 }
 
 /* A parent is worth its best child at least, and so is taken before it. */
 static void credit_parents(const race *run) {
     for (uint32_t outer = 0; outer < run->count; outer++) {
+        find_inside(run, outer);
         float best_inside = 0;
         for (uint32_t inner = 0; inner < run->count; inner++)
-            if (run->candidates[inner].score > best_inside && is_inside(run, inner, outer))
-                best_inside = run->candidates[inner].score;
+            if (run->inside[inner])
+                best_inside = KL_MAX(best_inside, run->candidates[inner].score);
         run->worth[outer] += best_inside;
     }
 }
@@ -51,6 +60,7 @@ static race start_race(const kl_job *job, const kl_candidate *candidates, uint32
                 KL_ZEROS(job->arena, uint64_t, words),
                 KL_NEW(job->arena, float, count),
                 KL_NEW(job->arena, float, count),
+                KL_NEW(job->arena, uint32_t, count),
                 NULL};
     if (job->arena->failed)
         return run;
@@ -70,8 +80,8 @@ static race start_race(const kl_job *job, const kl_candidate *candidates, uint32
 static float gain(const race *run, uint32_t index, bool filling) {
     static const float LEAST_NOVEL = 0.2F;
     static const float LAST_RESORT = 1e-3F;
-    float size = (float)run->candidates[index].members.size;
-    float novel = 1 - (float)shared_with(run, index, run->shown) / size;
+    uint32_t shown = kl_total(run->job, shared_with(run, index, run->shown));
+    float novel = 1 - (float)shown / (float)run->candidates[index].size;
     return run->worth[index] * (novel >= LEAST_NOVEL ? novel : filling ? LAST_RESORT : 0);
 }
 
@@ -104,8 +114,9 @@ static void absorb_children(const kl_job *job, kl_group *parent) {
 static void nest(const race *run, const kl_level *level, uint32_t outer, kl_group *group) {
     kl_candidate *inside = KL_NEW(run->job->arena, kl_candidate, run->count);
     uint32_t count = 0;
+    find_inside(run, outer);
     for (uint32_t i = 0; inside && i < run->count; i++) {
-        if (run->worth[i] > 0 && is_inside(run, i, outer)) {
+        if (run->inside[i]) {
             inside[count++] = run->candidates[i];
             run->bound[i] = 0;
         }
@@ -118,6 +129,8 @@ static void nest(const race *run, const kl_level *level, uint32_t outer, kl_grou
 bool kl_choose(const kl_job *job, const kl_level *level, const kl_candidate *candidates,
                uint32_t count, uint32_t most) {
     kl_group *parent = level->parent;
+    kl_job naming = *job;
+    naming.corpus = job->quotes ? job->quotes : job->corpus;
     race run = start_race(job, candidates, count, level->depth > 1);
     parent->children = KL_NEW(job->arena, kl_group, KL_MIN(count, most));
     uint32_t *taken = KL_NEW(job->arena, uint32_t, count);
@@ -128,7 +141,7 @@ bool kl_choose(const kl_job *job, const kl_level *level, const kl_candidate *can
         kl_group group = {candidates[best].members, .score = run.bound[best]};
         run.worth[best] = run.bound[best] = 0;
         for (uint32_t i = 0; i < candidates[best].phrase_count && !group.label_count; i++)
-            kl_offer_label(job, level, &group, candidates[best].phrases[i], NULL);
+            kl_offer_label(&naming, level, &group, candidates[best].phrases[i], NULL);
         if (!group.label_count)
             continue;
         if (level->depth > 1)
@@ -141,7 +154,7 @@ bool kl_choose(const kl_job *job, const kl_level *level, const kl_candidate *can
     for (uint32_t child = 0; child < parent->child_count; child++) {
         const kl_candidate *source = &candidates[taken[child]];
         for (uint32_t i = 1; i < source->phrase_count; i++)
-            kl_offer_label(job, level, &parent->children[child], source->phrases[i], NULL);
+            kl_offer_label(&naming, level, &parent->children[child], source->phrases[i], NULL);
     }
     return kl_job_ok(job);
 }

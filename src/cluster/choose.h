@@ -6,6 +6,7 @@
 
 typedef struct {
     kl_vector members;
+    uint32_t size; /* of the members on all ranks */
     float score;
     const kl_phrase **phrases; /* best first */
     uint32_t phrase_count;

@@ -87,14 +87,21 @@ bool kl_job_begin(kl_job *job, klynge_context *context, kl_corpus *corpus,
                     .kept = &context->kept,
                     .error = &context->error,
                     .progress = context->progress,
-                    .user = context->user};
-    if (!kl_job_step(job, "reading words", 0) ||
+                    .user = context->user,
+                    .document_numbers = context->document_numbers};
+    kl_crew crew = {job->arena, job->threads, context->team};
+    if (crew.team)
+        crew.team->watched = job->error;
+    if (!kl_job_step(job, KL_READING_WORDS, 0) ||
         !kl_corpus_build(corpus, &context->documents, &context->notes, &context->lexicon,
-                         &reading->text, job->threads, job->arena, job->error) ||
+                         &reading->text, crew, kl_job_pulse(job), job->error) ||
         !kl_bans_open(&job->bans, &reading->bans, context->filter, kl_job_pulse(job), job->arena,
                       job->error))
         return false;
-    kl_ignore_banned_words(job->bans, corpus);
+    if (job->bans) {
+        kl_ignore_banned_words(job->bans, corpus);
+        kl_agree_on_kinds(corpus, job->arena);
+    }
     return kl_job_ok(job);
 }
 

@@ -15,7 +15,14 @@ struct klynge_context {
     klynge_progress progress;
     void *user;
     kl_label_filter filter;
+
+    /* Set these for a run that other ranks share. Only the first rank's result has members. */
+    kl_team *team;
+    const uint32_t *document_numbers; /* of this rank's documents among all */
 };
+
+/* Whether the algorithm that is set can be run by a team. */
+bool kl_works_in_teams(const klynge_context *context);
 
 /* Makes the corpus, with the text options and bans of `reading`. kl_job_end() follows, whatever
  * this returns. */

@@ -13,10 +13,10 @@ static void renumber(kl_group *groups, uint32_t count, const uint32_t *rows) {
 }
 
 /* A child with all of its parent's rows divides nothing. */
-static void adopt(kl_group *parent, const kl_group *from) {
+static void adopt(const kl_job *job, kl_group *parent, const kl_group *from) {
     parent->children = from->children;
     for (uint32_t i = 0; i < from->child_count; i++)
-        if (from->children[i].members.size < parent->members.size)
+        if (kl_total(job, parent->members.size - from->children[i].members.size))
             parent->children[parent->child_count++] = from->children[i];
 }
 
@@ -41,7 +41,7 @@ static bool divide(const kl_job *job, kl_group *group, int depth, kl_algorithm *
     if (!kl_job_ok(job) || !kl_run_by_levels(&inner, &(kl_level){&root, NULL, depth}, algorithm))
         return false;
     renumber(root.children, root.child_count, rows);
-    adopt(group, &root);
+    adopt(job, group, &root);
     return kl_keep_children(job, group, mark);
 }
 
@@ -51,7 +51,7 @@ bool kl_run_by_levels(kl_job *job, const kl_level *level, kl_algorithm *algorith
         return false;
     for (uint32_t i = 0; level->depth > 1 && i < parent->child_count; i++)
         if (!kl_job_step(job, "dividing", (double)i / parent->child_count) ||
-            (parent->children[i].members.size >= FEWEST_ROWS_TO_DIVIDE &&
+            (kl_total(job, parent->children[i].members.size) >= FEWEST_ROWS_TO_DIVIDE &&
              !divide(job, &parent->children[i], level->depth - 1, algorithm)))
             return false;
     return true;

@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
     const kl_job *job;
     owned_matrix *out;
-    word *words;       /* by term, until they are sorted */
-    uint32_t *word_of; /* by term */
-    uint32_t *row_of;  /* by document */
+    word *words;            /* by term, until they are sorted */
+    uint32_t *word_of;      /* by term */
+    const uint32_t *row_of; /* by document */
     uint32_t document_count;
 } exporter;
 
@@ -48,11 +48,9 @@ static void count_words(const exporter *self) {
                 continue;
             word *own = &self->words[corpus->items[place]];
             note_form(corpus, row, place, own);
-            own->documents += own->last_row_after == row + 1 ? 0 : kl_copies(&corpus->rows, row);
+            own->documents += own->last_row_after == row + 1 ? 0 : corpus->rows.copies[row];
             own->last_row_after = row + 1;
         }
-        for (uint32_t i = corpus->rows.first_copy[row]; i < corpus->rows.first_copy[row + 1]; i++)
-            self->row_of[corpus->rows.documents[i]] = row;
     }
 }
 
@@ -62,7 +60,7 @@ static kl_recipe recipe_of(kl_weighting weighting) {
 
 static kl_columns weigh_terms(const exporter *self, kl_weighting weighting) {
     kl_corpus counted = *self->job->corpus;
-    counted.rows.count = self->document_count;
+    counted.rows.total = self->document_count;
     counted.frequencies = KL_NEW(self->job->arena, uint32_t, counted.term_count);
     for (uint32_t term = 0; counted.frequencies && term < counted.term_count; term++)
         counted.frequencies[term] = KL_MAX(self->words[term].documents, 1);
@@ -165,7 +163,7 @@ static bool fill_matrix(const kl_job *job, owned_matrix *out) {
     exporter self = {job, out, .document_count = kl_documents_count(corpus->documents)};
     self.words = KL_ZEROS(job->arena, word, corpus->term_count);
     self.word_of = KL_NEW(job->arena, uint32_t, corpus->term_count);
-    self.row_of = KL_NEW(job->arena, uint32_t, self.document_count);
+    self.row_of = job->corpus->rows.number_of;
     if (!kl_job_ok(job))
         return false;
     out->shown.document_count = self.document_count;

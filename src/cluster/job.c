@@ -2,6 +2,35 @@
 
 #include "base/bitset.h"
 
+uint32_t kl_total(const kl_job *job, uint32_t count) {
+    return (uint32_t)kl_team_sum(job->corpus->team, job->arena, count);
+}
+
+/* The bits of floats that are not negative are in their order. */
+static float extreme(const kl_job *job, float value, int sign) {
+    int32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (int32_t)(sign * kl_team_least(job->corpus->team, job->arena, (int64_t)sign * bits));
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+float kl_least(const kl_job *job, float value) {
+    return extreme(job, value, 1);
+}
+
+float kl_most(const kl_job *job, float value) {
+    return extreme(job, value, -1);
+}
+
+uint32_t *kl_set_sizes(const kl_job *job, const kl_matrix *sets) {
+    uint32_t *sizes = KL_NEW(job->arena, uint32_t, sets->rows);
+    for (uint32_t set = 0; !job->arena->failed && set < sets->rows; set++)
+        sizes[set] = kl_row(sets, set).size;
+    kl_combine(job->corpus->team, job->arena, KL_SUM_32, sizes, sets->rows);
+    return sizes;
+}
+
 kl_vector kl_unplaced(const kl_job *job, const kl_group *parent) {
     uint64_t *placed = KL_ZEROS(job->arena, uint64_t, kl_bitset_words(job->corpus->rows.count));
     kl_vector left = {KL_NEW(job->arena, kl_cell, parent->members.size), 0};

@@ -16,7 +16,7 @@ typedef struct {
 } kl_label;
 
 typedef struct kl_group {
-    kl_vector members; /* rows, each with a positive strength on any scale */
+    kl_vector members; /* this rank's rows, each with a positive strength on any scale */
     float score;
     kl_label labels[KL_MOST_LABELS];
     uint32_t label_count;
@@ -35,6 +35,7 @@ typedef struct kl_level {
 
 typedef struct {
     const kl_corpus *corpus;
+    const kl_corpus *quotes; /* where the phrases of bases occur, if not in `corpus` */
     const kl_settings *settings;
     uint32_t wanted; /* clusters on the first level; 0 to find it from the data */
     int threads;
@@ -44,13 +45,26 @@ typedef struct {
     kl_error *error;
     klynge_progress progress;
     void *user;
-    klynge_merge *merges; /* a dendrogram over the rows, if one was asked for */
+    const uint32_t *document_numbers; /* as the context has them */
+    klynge_merge *merges;             /* a dendrogram over the rows, if one was asked for */
 } kl_job;
 
 /* Gives `top->parent` its labelled children, best first. */
 typedef bool kl_algorithm(kl_job *job, const kl_level *top);
 
 kl_algorithm kl_auto, kl_stc, kl_lingo, kl_shoc, kl_kmeans, kl_bisecting, kl_agglomerative;
+
+static inline kl_crew kl_crew_of(const kl_job *job) {
+    return (kl_crew){job->arena, job->threads, job->corpus->team};
+}
+
+/* Over the job's ranks. A value is not negative. */
+uint32_t kl_total(const kl_job *job, uint32_t count);
+float kl_least(const kl_job *job, float value);
+float kl_most(const kl_job *job, float value);
+
+/* The size of each set on all ranks. */
+uint32_t *kl_set_sizes(const kl_job *job, const kl_matrix *sets);
 
 /* The root of a tree. */
 kl_group kl_all_rows(const kl_job *job);
@@ -77,6 +91,12 @@ static inline bool kl_job_step(const kl_job *job, const char *stage, double done
     if (kl_job_ok(job) && job->progress && !job->progress(job->user, stage, done))
         kl_fail(job->error, KLYNGE_CANCELLED, "cancelled");
     return kl_job_ok(job);
+}
+
+/* What to report as done after so many rounds of a loop that runs until little moves. */
+static inline double kl_settling(uint32_t rounds) {
+    enum { USUAL_ROUNDS = 4 };
+    return (double)rounds / KL_MAX(rounds + 1, USUAL_ROUNDS);
 }
 
 /* kl_job_step(), for loops that know nothing of jobs. */

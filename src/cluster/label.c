@@ -1,17 +1,11 @@
 #include "cluster/label.h"
 
-#include "base/bitset.h"
+#include <xxhash.h>
+
 #include "base/sort.h"
 #include "text/edges.h"
-#include "text/fold.h"
 
-enum {
-    MOST_SPELLINGS = 16,
-    OCCURRENCES_READ = 500,
-    ROWS_SEARCHED = 8,
-    ITEMS_SEARCHED = 200,
-    LONGEST_RUN = 4
-};
+enum { ROWS_SEARCHED = 8, ITEMS_SEARCHED = 200, LONGEST_RUN = 4 };
 
 static kl_kind kind_at(const kl_corpus *corpus, const uint32_t *terms, uint32_t i) {
     return (kl_kind)corpus->kinds[terms[i]];
@@ -23,7 +17,7 @@ float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
     static const float WEAK_END = 0.6F;
     static const float NUMBER_FIRST = 0.5F;
     static const float FRAGMENT = 0.9F;
-    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+    const uint32_t *terms = phrase->terms;
     kl_kind first = kind_at(corpus, terms, 0);
     kl_kind last = kind_at(corpus, terms, phrase->length - 1U);
     if (phrase->length == 1 && first == KL_CHARACTER)
@@ -34,64 +28,6 @@ float kl_readability(const kl_corpus *corpus, const kl_phrase *phrase) {
                  (last == KL_WEAK ? WEAK_END : 1);
     return phrase->weight * by_length[phrase->length] * ends *
            (1 - FRAGMENT * phrase->dependence * phrase->dependence);
-}
-
-typedef struct {
-    const kl_token *tokens;
-    uint32_t length, count;
-} spelling;
-
-/* The gap before the first word is no part of a spelling. */
-static bool same_spelling(spelling a, spelling b) {
-    return kl_token_number(a.tokens[0]) == kl_token_number(b.tokens[0]) && a.length == b.length &&
-           !memcmp(a.tokens + 1, b.tokens + 1, (a.length - 1) * sizeof(kl_token));
-}
-
-/* The first spellings met compete; one that first appears after all of them is too rare to win. */
-static spelling usual_spelling(const kl_corpus *corpus, const kl_phrase *phrase,
-                               const uint64_t *rows) {
-    spelling seen[MOST_SPELLINGS + 1] = {0};
-    uint32_t count = 0;
-    uint32_t best = 0;
-    uint32_t step = rows ? 1 : 1 + phrase->occurrence_count / OCCURRENCES_READ;
-    for (uint32_t i = 0; i < phrase->occurrence_count; i += step) {
-        kl_suffix at = phrase->occurrences[i];
-        if (rows && !kl_bitset_has(rows, at.row))
-            continue;
-        seen[count] = (spelling){kl_corpus_tokens(corpus, at.row, at.place), phrase->length, 0};
-        while (corpus->items[at.place + seen[count].length] == corpus->continuation)
-            seen[count].length++;
-        uint32_t same = 0;
-        while (same < count && !same_spelling(seen[same], seen[count]))
-            same++;
-        if (same == MOST_SPELLINGS)
-            continue;
-        count += same == count;
-        best = ++seen[same].count > seen[best].count ? same : best;
-    }
-    return seen[best];
-}
-
-static const char *write_out(const kl_job *job, spelling written) {
-    enum { LONGEST_GAP = 3 };
-    const kl_strings *forms = &job->corpus->lexicon->forms;
-    char *text = KL_NEW(job->arena, char, written.length *(KL_LONGEST_WORD + LONGEST_GAP) + 1);
-    char *end = text;
-    for (uint32_t i = 0; text && i < written.length; i++) {
-        klynge_text word = kl_strings_get(forms, kl_token_number(written.tokens[i]));
-        end = stpcpy(end, i ? kl_gap_text(kl_token_gap(written.tokens[i])) : "");
-        end = stpcpy(end, word.bytes);
-    }
-    if (text && end - text > 2 && end[-2] == '.' && end[-1] >= 'A' && end[-1] <= 'Z')
-        stpcpy(end, "."); /* the last dot of "U.S." was read as a gap */
-    if (text)
-        kl_trim_label(text, job->corpus->rows.main_language);
-    return text;
-}
-
-const char *kl_written_form(const kl_job *job, const kl_phrase *phrase, const uint64_t *rows) {
-    spelling written = usual_spelling(job->corpus, phrase, rows);
-    return written.count ? write_out(job, written) : NULL;
 }
 
 static bool holds_term(const kl_label *label, uint32_t term) {
@@ -137,7 +73,8 @@ static uint64_t new_meaning(const kl_corpus *corpus, const kl_level *level, cons
         for (uint32_t own = 0; own < group->label_count; own++)
             if (holds_relative(corpus, &group->labels[own], term))
                 return 0;
-        meaning += kl_mix(term + 1);
+        klynge_text word = kl_strings_get(&corpus->lexicon->lexemes, corpus->lexemes[term]);
+        meaning += XXH3_64bits(word.bytes, word.length);
     }
     return meaning;
 }
@@ -154,7 +91,7 @@ static bool taken_by_sibling(const kl_level *level, const kl_label *label) {
 }
 
 /* Two languages can give one spelling different terms. */
-static uint64_t hash_spelling(const kl_corpus *corpus, spelling written) {
+static uint64_t hash_spelling(const kl_corpus *corpus, kl_spelling written) {
     uint64_t hash = 1;
     for (uint32_t i = 0; i < written.length; i++)
         hash = kl_mix(hash + corpus->lexicon->facts.items[kl_token_number(written.tokens[i])].hash);
@@ -162,7 +99,7 @@ static uint64_t hash_spelling(const kl_corpus *corpus, spelling written) {
 }
 
 /* A row may have been taken for the wrong language, or hold words of a second one. */
-static bool reads_as_stop_word(const kl_corpus *corpus, const kl_label *label, spelling written,
+static bool reads_as_stop_word(const kl_corpus *corpus, const kl_label *label, kl_spelling written,
                                uint32_t i) {
     uint32_t form = kl_token_number(written.tokens[i]);
     return corpus->kinds[label->terms[i]] == KL_WORD && corpus->lexicon->facts.items[form].signs &&
@@ -171,7 +108,7 @@ static bool reads_as_stop_word(const kl_corpus *corpus, const kl_label *label, s
                                  label->length == 1);
 }
 
-static bool is_path(spelling written) {
+static bool is_path(kl_spelling written) {
     uint32_t slashes = 0;
     for (uint32_t i = 1; i < written.length; i++)
         slashes += kl_token_gap(written.tokens[i]) == KL_GAP_SLASH;
@@ -181,17 +118,17 @@ static bool is_path(spelling written) {
 bool kl_offer_label(const kl_job *job, const kl_level *level, kl_group *group,
                     const kl_phrase *phrase, const uint64_t *rows) {
     const kl_corpus *corpus = job->corpus;
-    kl_label label = {.terms = kl_phrase_terms(corpus, phrase), .length = phrase->length};
+    kl_label label = {.terms = phrase->terms, .length = phrase->length};
     label.meaning = new_meaning(corpus, level, group, &label, phrase->topical_words);
     if (!label.meaning || group->label_count == KL_MOST_LABELS || taken_by_sibling(level, &label))
         return false;
-    spelling written = usual_spelling(corpus, phrase, rows);
+    kl_spelling written = kl_usual_spelling(job, phrase, rows);
     label.spelling = hash_spelling(corpus, written);
     if (!written.count || is_path(written) || taken_by_sibling(level, &label) ||
         reads_as_stop_word(corpus, &label, written, 0) ||
         reads_as_stop_word(corpus, &label, written, label.length - 1))
         return false;
-    label.text = write_out(job, written);
+    label.text = kl_write_out(job, written);
     if (!label.text || kl_is_banned(job->bans, label.text))
         return false;
     group->labels[group->label_count++] = label;
@@ -217,7 +154,7 @@ static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *plac
         kl_suffix *at = &places[place - first];
         *at = (kl_suffix){place, row, 0};
         bool has_number = false; /* which may differ from copy to copy */
-        kl_phrase run = {at, 1, 1, .length = 1, .weight = 1};
+        kl_phrase run = {corpus->items + place, at, 1, 1, 1, .length = 1, .weight = 1};
         for (; run.length <= LONGEST_RUN && role_at(corpus, place + run.length - 1) >= KL_SUPPORTS;
              run.length++) {
             has_number |= corpus->kinds[corpus->items[place + run.length - 1]] == KL_NUMBER;
@@ -232,17 +169,43 @@ static uint32_t list_runs(const kl_corpus *corpus, uint32_t row, kl_suffix *plac
     return count;
 }
 
-bool kl_label_from_text(const kl_job *job, const kl_level *level, kl_group *group) {
+bool kl_label_from_text(const kl_job *job, const kl_level *level, kl_group *group, kl_vector rows) {
     kl_suffix places[ITEMS_SEARCHED];
     kl_phrase runs[ITEMS_SEARCHED * LONGEST_RUN];
     float scores[ITEMS_SEARCHED * LONGEST_RUN];
-    for (uint32_t i = 0; i < KL_MIN(group->members.size, ROWS_SEARCHED); i++) {
-        uint32_t count =
-            list_runs(job->corpus, group->members.cells[i].index, places, runs, scores);
+    for (uint32_t i = 0; i < KL_MIN(rows.size, ROWS_SEARCHED); i++) {
+        uint32_t count = list_runs(job->corpus, rows.cells[i].index, places, runs, scores);
         const uint32_t *order = kl_order_descending(job->arena, scores, count);
         for (uint32_t j = 0; order && j < count; j++)
             if (kl_offer_label(job, level, group, &runs[order[j]], NULL))
                 return true;
     }
     return false;
+}
+
+/* NULL if the word stands in URLs only. */
+static const char *written_word(const kl_job *job, uint32_t term, kl_vector rows) {
+    enum { OCCURRENCES_READ = 9 };
+    const kl_corpus *corpus = job->corpus;
+    kl_suffix places[OCCURRENCES_READ];
+    kl_phrase word = {.occurrences = places, .length = 1};
+    for (uint32_t i = 0; i < rows.size && word.occurrence_count < OCCURRENCES_READ; i++) {
+        uint32_t row = rows.cells[i].index;
+        uint32_t place = corpus->starts[row];
+        while (place < corpus->starts[row + 1] && corpus->items[place] != term)
+            place++;
+        if (place < corpus->starts[row + 1])
+            places[word.occurrence_count++] = (kl_suffix){place, row, 0};
+    }
+    return kl_written_form(job, &word);
+}
+
+void kl_give_words(const kl_job *job, kl_group *group, kl_vector terms, kl_vector rows) {
+    const uint32_t *order = kl_order_cells(job->arena, terms);
+    for (uint32_t i = 0; order && i < terms.size && group->word_count < KL_MOST_WORDS; i++) {
+        uint32_t term = terms.cells[order[i]].index;
+        const char *word = kl_is_topical(job->corpus, term) ? written_word(job, term, rows) : NULL;
+        if (word && !kl_is_banned(job->bans, word))
+            group->words[group->word_count++] = word;
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "cluster/bases.h"
 #include "cluster/label.h"
+#include "cluster/sample.h"
 #include "matrix/factor.h"
 
 enum { SVD_ITERATIONS = 2, MOST_TERMS_A_ROW = 100 };
@@ -14,7 +15,8 @@ typedef struct {
     kl_phrases phrases;
     uint32_t *candidates; /* the phrases that may be labels */
     kl_matrix labels;     /* a row of length 1 for each candidate, over the terms */
-    kl_matrix matrix, turned;
+    kl_matrix matrix;
+    kl_matrix sample, turned; /* the rows that are factored, and their transpose */
 } concept_space;
 
 static float label_fit(const kl_corpus *corpus, const kl_phrase *phrase) {
@@ -27,7 +29,7 @@ static void list_candidates(concept_space *space, const kl_job *job, const float
     size_t cells = 0;
     for (uint32_t i = 0; i < space->phrases.count; i++)
         cells += space->phrases.items[i].length;
-    uint32_t terms = job->corpus->shared_count;
+    uint32_t terms = space->matrix.columns;
     space->candidates = KL_NEW(job->arena, uint32_t, space->phrases.count);
     space->labels = kl_matrix_new(job->arena, space->phrases.count, terms, cells);
     kl_accumulator words = kl_accumulator_new(job->arena, terms);
@@ -35,7 +37,7 @@ static void list_candidates(concept_space *space, const kl_job *job, const float
         const kl_phrase *phrase = &space->phrases.items[i];
         if (!kl_can_label(job, phrase))
             continue;
-        const uint32_t *items = kl_phrase_terms(job->corpus, phrase);
+        const uint32_t *items = phrase->terms;
         for (uint32_t j = 0; j < phrase->length; j++)
             kl_accumulate(&words, items[j], term_weights[items[j]]);
         kl_vector vector = kl_drain(&words, kl_matrix_next_row(&space->labels));
@@ -51,9 +53,13 @@ static bool make_space(concept_space *space, const kl_job *job) {
         return false;
     kl_recipe recipe = {KL_LOG_TF_ROOT_IDF, .supporting = 0.3F, .hint = 0.5F,
                         .most_terms = MOST_TERMS_A_ROW};
+    if (kl_is_sampled(job))
+        recipe.most_columns = KL_MAX(kl_dense_columns(job),
+                                     kl_terms_as_frequent(corpus, kl_least_label_frequency(job)));
     kl_columns columns = kl_find_columns(job->arena, corpus, recipe);
     space->matrix = kl_weigh(job->arena, corpus, recipe, &columns, job->threads);
-    space->turned = kl_transpose(job->arena, &space->matrix);
+    space->sample = kl_sample_of(job, &space->matrix);
+    space->turned = kl_transpose(job->arena, &space->sample);
     list_candidates(space, job, columns.weights);
     return kl_job_step(job, "factoring", 0);
 }
@@ -91,14 +97,14 @@ static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
 static kl_factors find_base_vectors(const kl_job *job, const concept_space *space) {
     uint32_t most = 2 * kl_useful_count(job);
     kl_factors factors =
-        kl_svd(job->arena, &space->matrix, &space->turned, most, SVD_ITERATIONS, job->threads);
+        kl_svd(job->arena, &space->sample, &space->turned, most, SVD_ITERATIONS, job->threads);
     if (!kl_job_step(job, "factoring", 0.5))
         return factors;
-    uint32_t rank = kl_rank_for_share(&factors, &space->matrix, job->settings->lingo.norm_share);
+    uint32_t rank = kl_rank_for_share(&factors, &space->sample, job->settings->lingo.norm_share);
     factors.rank = KL_MAX(rank, KL_MIN(factors.rank, job->wanted + job->wanted / 2));
     if (job->settings->lingo.factorization == KL_SVD)
         return factors;
-    return kl_nmf(job->arena, &space->matrix, &space->turned, &factors, factors.rank,
+    return kl_nmf(job->arena, &space->sample, &space->turned, &factors, factors.rank,
                   (uint32_t)job->settings->lingo.iterations, job->threads, kl_job_pulse(job));
 }
 
@@ -119,6 +125,28 @@ static bool has_better_twin(const kl_job *job, const concept_space *space, const
                 job->settings->lingo.label_similarity)
             return true;
     return false;
+}
+
+/* Makes `turned` that of all rows, for the labels' terms alone. The matrix is used up. */
+static void turn_label_terms(const kl_job *job, concept_space *space, const kl_cell *labels,
+                             uint32_t count) {
+    kl_matrix *matrix = &space->matrix;
+    bool *is_needed = KL_ZEROS(job->arena, bool, matrix->columns);
+    if (job->arena->failed)
+        return;
+    for (const kl_cell *label = labels; label < labels + count; label++) {
+        kl_vector words =
+            label->index == KL_NONE ? (kl_vector){0} : kl_row(&space->labels, label->index);
+        for (uint32_t i = 0; i < words.size; i++)
+            is_needed[words.cells[i].index] = true;
+    }
+    for (uint32_t row = 0, i = 0, kept = 0; row < matrix->rows; matrix->starts[++row] = kept) {
+        for (; i < matrix->starts[row + 1]; i++) {
+            matrix->cells[kept] = matrix->cells[i];
+            kept += is_needed[matrix->cells[i].index];
+        }
+    }
+    space->turned = kl_transpose(job->arena, matrix);
 }
 
 typedef struct {
@@ -157,6 +185,8 @@ bool kl_lingo(kl_job *job, const kl_level *top) {
         return false;
     uint32_t label_count = 2 * factors.rank;
     const kl_cell *labels = closest_labels(job, &space, &factors, label_count);
+    if (kl_is_sampled(job))
+        turn_label_terms(job, &space, labels, label_count);
     uint32_t rows = job->corpus->rows.count;
     assigner with = {kl_accumulator_new(job->arena, rows), KL_ZEROS(job->arena, float, rows)};
     kl_base *bases = KL_NEW(job->arena, kl_base, label_count);
@@ -166,8 +196,9 @@ bool kl_lingo(kl_job *job, const kl_level *top) {
             continue;
         kl_vector members = assign_rows(job, &space, kl_row(&space.labels, labels[c].index), &with);
         const kl_phrase *phrase = &space.phrases.items[space.candidates[labels[c].index]];
-        bases[count] = (kl_base){
-            phrase, members, labels[c].value * sqrtf(kl_insistence(phrase)) * (float)members.size};
+        bases[count] = (kl_base){phrase, members,
+                                 .score = labels[c].value * sqrtf(kl_insistence(phrase)) *
+                                          (float)members.size};
         count += members.size > 1;
     }
     return kl_merge_bases(job, top, bases, count, (kl_merge_rule){.overlap = MERGING_OVERLAP});

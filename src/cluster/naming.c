@@ -4,6 +4,7 @@
 
 #include "base/bitset.h"
 #include "base/sort.h"
+#include "cluster/excerpt.h"
 #include "cluster/label.h"
 
 enum {
@@ -24,37 +25,59 @@ typedef struct {
 
 /* The rows whose phrases are read. The parent's rows that are in no child form one more set. */
 typedef struct {
+    kl_excerpt text;
+    const uint32_t *sizes; /* by set, before it was sampled */
     kl_matrix homes; /* by row: its sets, each with the share of that set that the row stands for */
     float *stands_for; /* by row: how many rows; 0 outside the sample */
-    float *sizes;      /* by set */
     uint32_t *rows;
     uint32_t count;
 } sample;
 
-/* Rows are in the order of their hashes, so the first of a set are a random sample of it. */
-static sample draw_sample(const kl_job *job, const kl_group *parent) {
+/* Each member that is kept gets the share of the row that is this set's. */
+static void thin_out(const kl_job *job, kl_matrix *sets, const uint32_t *sizes) {
+    const kl_rows *rows = &job->corpus->rows;
+    uint8_t *home_counts = KL_ZEROS(job->arena, uint8_t, rows->count);
+    if (job->arena->failed)
+        return;
+    for (uint32_t i = 0; i < kl_cell_count(sets); i++)
+        home_counts[sets->cells[i].index]++;
+    uint32_t kept = 0;
+    for (uint32_t set = 0, i = 0; set < sets->rows; set++) {
+        uint32_t end = kl_rows_below(rows, kl_sample_bound(rows, SAMPLED_ROWS, sizes[set]));
+        for (; i < sets->starts[set + 1]; i++) {
+            uint32_t row = sets->cells[i].index;
+            if (row < end)
+                sets->cells[kept++] = (kl_cell){row, 1.0F / (float)home_counts[row]};
+        }
+        sets->starts[set + 1] = kept;
+    }
+}
+
+static bool draw_sample(sample *drawn, const kl_job *job, const kl_group *parent) {
+    kl_arena *arena = job->arena;
     kl_vector left = kl_unplaced(job, parent);
     kl_matrix sets = kl_member_sets(job, parent, left.size);
-    if (!job->arena->failed)
-        kl_matrix_add_row(&sets, left);
-    uint32_t rows = job->corpus->rows.count;
-    sample drawn = {kl_transpose(job->arena, &sets), KL_ZEROS(job->arena, float, rows),
-                    KL_NEW(job->arena, float, sets.rows), KL_NEW(job->arena, uint32_t, rows), 0};
-    uint32_t *taken = KL_ZEROS(job->arena, uint32_t, sets.rows);
-    for (uint32_t set = 0; !job->arena->failed && set < sets.rows; set++)
-        drawn.sizes[set] = (float)kl_row(&sets, set).size;
-    for (uint32_t row = 0; !job->arena->failed && row < rows; row++) {
-        kl_vector homes = kl_row(&drawn.homes, row);
-        for (uint32_t i = 0; i < homes.size; i++) {
-            uint32_t set = homes.cells[i].index;
-            float share = 1 / fminf(drawn.sizes[set], SAMPLED_ROWS);
-            homes.cells[i].value = taken[set]++ < SAMPLED_ROWS ? share : 0;
-            drawn.stands_for[row] += homes.cells[i].value * drawn.sizes[set] / (float)homes.size;
+    if (arena->failed)
+        return false;
+    kl_matrix_add_row(&sets, left);
+    *drawn = (sample){.sizes = kl_set_sizes(job, &sets)};
+    thin_out(job, &sets, drawn->sizes);
+    if (!kl_excerpt_of(&drawn->text, job, &sets))
+        return false;
+    drawn->homes = kl_transpose(arena, &drawn->text.sets);
+    drawn->stands_for = KL_ZEROS(arena, float, drawn->homes.rows);
+    drawn->rows = KL_NEW(arena, uint32_t, drawn->homes.rows);
+    for (uint32_t row = 0; !arena->failed && row < drawn->homes.rows; row++) {
+        kl_vector homes = kl_row(&drawn->homes, row);
+        for (kl_cell *home = homes.cells; home < homes.cells + homes.size; home++) {
+            float share = 1 / (float)kl_row(&drawn->text.sets, home->index).size;
+            drawn->stands_for[row] += share * (float)drawn->sizes[home->index] * home->value;
+            home->value = share;
         }
-        if (drawn.stands_for[row] > 0)
-            drawn.rows[drawn.count++] = row;
+        if (homes.size)
+            drawn->rows[drawn->count++] = row;
     }
-    return drawn;
+    return !arena->failed;
 }
 
 static void consider(shortlist *list, candidate added) {
@@ -110,9 +133,10 @@ static void fill_shortlists(const kl_job *job, const kl_phrases *phrases, const 
         kl_vector shares = kl_drain(&coverage, covered);
         for (uint32_t i = 0; i < shares.size; i++) {
             uint32_t set = covered[i].index;
-            float inside = covered[i].value * drawn->sizes[set];
+            float size = (float)drawn->sizes[set];
+            float inside = covered[i].value * size;
             float precision = fminf(inside / everywhere, 1);
-            if (set < groups && inside > fminf(1.5F, drawn->sizes[set] - 0.5F))
+            if (set < groups && inside > fminf(1.5F, size - 0.5F))
                 consider(&lists[set], (candidate){p, worth * covered[i].value * sqrtf(precision)});
         }
     }
@@ -120,37 +144,41 @@ static void fill_shortlists(const kl_job *job, const kl_phrases *phrases, const 
 
 /* Every group gets its first label before any gets a second. */
 static void give_labels(const kl_job *job, const kl_level *level, const kl_phrases *phrases,
-                        const shortlist *lists) {
+                        const shortlist *lists, const kl_matrix *sets) {
     static const float LEAST_SHARE_OF_BEST = 0.35F;
     uint64_t *rows = KL_ZEROS(job->arena, uint64_t, kl_bitset_words(job->corpus->rows.count));
     for (uint32_t most = 1; rows && most <= KL_MOST_LABELS; most += KL_MOST_LABELS - 1) {
         for (uint32_t g = 0; g < level->parent->child_count; g++) {
             kl_group *group = &level->parent->children[g];
             const candidate *items = lists[g].items;
-            kl_mark_rows(rows, group->members);
+            kl_vector members = kl_row(sets, g);
+            kl_mark_rows(rows, members);
             for (uint32_t i = 0; i < lists[g].count && group->label_count < most; i++)
                 if (most == 1 || items[i].score >= LEAST_SHARE_OF_BEST * items[0].score)
                     kl_offer_label(job, level, group, &phrases->items[items[i].phrase], rows);
-            for (uint32_t i = 0; i < group->members.size; i++)
-                rows[group->members.cells[i].index / 64] = 0;
+            for (uint32_t i = 0; i < members.size; i++)
+                rows[members.cells[i].index / 64] = 0;
             if (!group->label_count && most == 1)
-                kl_label_from_text(job, level, group);
+                kl_label_from_text(job, level, group, members);
         }
     }
 }
 
-bool kl_name_level(const kl_job *job, const kl_level *level) {
+bool kl_name_level(const kl_job *job, const kl_level *level, const kl_vector *terms) {
     kl_group *parent = level->parent;
-    if (!parent->child_count)
+    sample drawn;
+    if (!parent->child_count || !draw_sample(&drawn, job, parent))
         return kl_job_ok(job);
-    sample drawn = draw_sample(job, parent);
+    job = &drawn.text.job;
     shortlist *lists = KL_ZEROS(job->arena, shortlist, parent->child_count);
     kl_phrase_scope scope = {drawn.rows, drawn.count, SAMPLED_ITEMS, .least_frequency = 2};
     kl_phrases phrases;
     if (!kl_job_ok(job) || !kl_phrases_find(&phrases, job->corpus, scope, job->threads, job->arena))
         return false;
     fill_shortlists(job, &phrases, &drawn, lists, parent->child_count);
-    give_labels(job, level, &phrases, lists);
+    give_labels(job, level, &phrases, lists, &drawn.text.sets);
+    for (uint32_t i = 0; i < parent->child_count; i++)
+        kl_give_words(job, &parent->children[i], terms[i], kl_row(&drawn.text.sets, i));
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < parent->child_count; i++)

@@ -52,6 +52,9 @@ static const kl_parameter table[] = {
     INTEGER("depth", 1, 1, 10, depth, "levels of clusters; 1 is flat"),
     FLAG("assign-all", false, assign_all,
          "place every document that shares a word with some cluster"),
+    INTEGER("sample", 30000, 500, 10000000, sample,
+            "among more documents, auto, kmeans and lingo look for topics in this many, then place "
+            "all"),
     INTEGER("threads", 0, 0, 1024, threads,
             "threads to use; 0 is one for each core, where there is enough text"),
     CHOICE("stemmer", "snowball", "snowball|wordnet|none", text.stemming.stemmer,

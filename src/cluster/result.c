@@ -5,6 +5,7 @@
 #include "base/bitset.h"
 #include "base/forest.h"
 #include "base/sort.h"
+#include "cluster/excerpt.h"
 
 typedef struct {
     klynge_result shown;
@@ -12,34 +13,59 @@ typedef struct {
 } owned_result;
 
 typedef struct {
-    const kl_corpus *corpus;
-    kl_arena *own, *scratch;
+    const kl_job *job;
+    kl_arena *own;
+    kl_matrix copies; /* by the number of a row, its documents */
     uint64_t *placed; /* documents */
 } builder;
 
-static void list_members(const builder *build, kl_vector members, klynge_cluster *cluster) {
-    const kl_rows *rows = &build->corpus->rows;
-    kl_mark mark = kl_arena_mark(build->scratch);
-    float *row_strengths = KL_NEW(build->scratch, float, members.size);
+/* Only the first rank gets any. */
+static kl_matrix list_copies(const kl_job *job) {
+    const kl_corpus *corpus = job->corpus;
+    uint32_t count = kl_documents_count(corpus->documents);
+    if (!corpus->team)
+        return kl_parts_to_sets(job->arena, corpus->rows.number_of, count, corpus->rows.total);
+    size_t size = count * sizeof(uint32_t);
+    const kl_parcel *documents = kl_send_to_first(corpus->team, job->arena,
+                                                  (kl_parcel){(void *)job->document_numbers, size});
+    const kl_parcel *rows =
+        kl_send_to_first(corpus->team, job->arena, (kl_parcel){corpus->rows.number_of, size});
+    if (!documents || !rows)
+        return (kl_matrix){0};
+    int all = corpus->team->size;
+    count = (uint32_t)(rows[all].size / sizeof(uint32_t));
+    uint32_t *row_of = KL_NEW(job->arena, uint32_t, count);
+    for (uint32_t i = 0; row_of && i < count; i++)
+        row_of[((uint32_t *)documents[all].bytes)[i]] = ((uint32_t *)rows[all].bytes)[i];
+    return kl_parts_to_sets(job->arena, row_of, count, count ? corpus->rows.total : 0);
+}
+
+static void list_members(const builder *build, kl_vector own, klynge_cluster *cluster) {
+    kl_arena *scratch = build->job->arena;
+    kl_mark mark = kl_arena_mark(scratch);
+    kl_matrix set = kl_sets_on_first_rank(build->job, KL_ONE_ROW(own));
+    if (scratch->failed)
+        return;
+    kl_vector members = kl_row(&set, 0);
     size_t size = 0;
-    for (uint32_t i = 0; row_strengths && i < members.size; i++) {
-        row_strengths[i] = members.cells[i].value;
-        size += kl_copies(rows, members.cells[i].index);
-    }
-    const uint32_t *order = kl_order_descending(build->scratch, row_strengths, members.size);
+    for (uint32_t i = 0; i < members.size; i++)
+        size += kl_row(&build->copies, members.cells[i].index).size;
+    const uint32_t *order = kl_order_cells(scratch, members);
     uint32_t *documents = KL_NEW(build->own, uint32_t, size);
     float *strengths = KL_NEW(build->own, float, size);
-    for (uint32_t i = 0; order && !build->own->failed && i < members.size; i++) {
-        uint32_t row = members.cells[order[i]].index;
-        for (uint32_t copy = rows->first_copy[row]; copy < rows->first_copy[row + 1]; copy++) {
-            kl_bitset_add(build->placed, rows->documents[copy]);
-            documents[cluster->size] = rows->documents[copy];
-            strengths[cluster->size++] = row_strengths[order[i]];
+    scratch->failed |= build->own->failed;
+    for (uint32_t i = 0; !scratch->failed && i < members.size; i++) {
+        kl_cell member = members.cells[order[i]];
+        kl_vector copies = kl_row(&build->copies, member.index);
+        for (uint32_t j = 0; j < copies.size; j++) {
+            kl_bitset_add(build->placed, copies.cells[j].index);
+            documents[cluster->size] = copies.cells[j].index;
+            strengths[cluster->size++] = member.value;
         }
     }
     cluster->documents = documents;
     cluster->strengths = strengths;
-    kl_arena_release(build->scratch, mark);
+    kl_arena_release(scratch, mark);
 }
 
 static const char *const *copy_texts(kl_arena *arena, const char *const *texts, uint32_t count) {
@@ -51,6 +77,7 @@ static const char *const *copy_texts(kl_arena *arena, const char *const *texts, 
 
 static const klynge_cluster *copy_children(const builder *build, const kl_group *parent) {
     klynge_cluster *clusters = KL_NEW(build->own, klynge_cluster, parent->child_count);
+    build->job->arena->failed |= !clusters;
     for (uint32_t i = 0; clusters && i < parent->child_count; i++) {
         const kl_group *group = &parent->children[i];
         const char *labels[KL_MOST_LABELS];
@@ -70,13 +97,12 @@ static const klynge_cluster *copy_children(const builder *build, const kl_group 
 }
 
 klynge_result *kl_result_make(const kl_job *job, const kl_group *root) {
-    uint32_t count = kl_documents_count(job->corpus->documents);
     owned_result *result = calloc(1, sizeof *result);
     if (!result)
         return NULL;
-    builder build = {job->corpus, &result->arena, job->arena,
-
-                     KL_ZEROS(job->arena, uint64_t, kl_bitset_words(count))};
+    builder build = {job, &result->arena, .copies = list_copies(job)};
+    uint32_t count = build.copies.columns;
+    build.placed = KL_ZEROS(job->arena, uint64_t, kl_bitset_words(count));
     uint32_t *unassigned = KL_NEW(build.own, uint32_t, count);
     klynge_result *shown = &result->shown;
     if (unassigned && !job->arena->failed) {

@@ -7,16 +7,20 @@
 
 static const struct {
     kl_algorithm *run;
-    bool makes_trees;
+    bool makes_trees, works_in_teams;
 } algorithms[] = {
-    [KL_AUTO] = {kl_auto, false},
-    [KL_STC] = {kl_stc, true},
-    [KL_LINGO] = {kl_lingo, false},
-    [KL_SHOC] = {kl_shoc, true},
-    [KL_KMEANS] = {kl_kmeans, false},
-    [KL_BISECTING] = {kl_bisecting, false},
-    [KL_AGGLOMERATIVE] = {kl_agglomerative, true},
+    [KL_AUTO] = {kl_auto, .works_in_teams = true},
+    [KL_STC] = {kl_stc, .makes_trees = true, .works_in_teams = true},
+    [KL_LINGO] = {kl_lingo, .makes_trees = false},
+    [KL_SHOC] = {kl_shoc, .makes_trees = true},
+    [KL_KMEANS] = {kl_kmeans, .works_in_teams = true},
+    [KL_BISECTING] = {kl_bisecting, .makes_trees = false},
+    [KL_AGGLOMERATIVE] = {kl_agglomerative, .makes_trees = true},
 };
+
+bool kl_works_in_teams(const klynge_context *context) {
+    return algorithms[context->settings.algorithm].works_in_teams;
+}
 
 static klynge_result *run(kl_job *job) {
     const kl_settings *settings = job->settings;

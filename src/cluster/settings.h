@@ -25,7 +25,7 @@ typedef struct {
 } kl_ban_lists;
 
 typedef struct {
-    int algorithm, clusters, depth, threads;
+    int algorithm, clusters, depth, sample, threads;
     bool assign_all;
     kl_text_options text;
     kl_ban_lists bans;

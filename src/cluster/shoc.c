@@ -118,8 +118,9 @@ static uint32_t find_bases(const kl_job *job, const concept_space *space, kl_bas
         bases[i] = (kl_base){
             phrase,
             members_of(job, &grades, i, kl_row(&space->by_phrase, names[i].index), &members),
-            (float)phrase->frequency * length_factor(phrase) * kl_readability(job->corpus, phrase) *
-                kl_insistence(phrase) * sqrtf(names[i].value)};
+            .score = (float)phrase->frequency * length_factor(phrase) *
+                     kl_readability(job->corpus, phrase) * kl_insistence(phrase) *
+                     sqrtf(names[i].value)};
     }
     return count;
 }

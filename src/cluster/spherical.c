@@ -1,7 +1,4 @@
-/* Rows move one at a time, each judged by its exact change in the objective (Hartigan's rule).
- * Lloyd's rule compares a row with a centroid that holds the row itself, which in sparse text
- * nearly always wins, so it stops far too early.
- */
+/* Rows move one at a time, and each move changes the sums at once. */
 #include "cluster/spherical.h"
 
 #include <math.h>
@@ -9,33 +6,26 @@
 #include <stdatomic.h>
 
 #include "base/forest.h"
-#include "matrix/dense.h"
+#include "cluster/hartigan.h"
 
-enum {
-    PASSES_BEFORE_MERGING = 4,
-    ROWS_FOR_ONE_MOVE = 100,
-    LEAST_CELLS_FOR_THREADS = 20000,
-    MOST_SPARE_PARTS = 128
-};
+enum { PASSES_BEFORE_MERGING = 4, LEAST_CELLS_FOR_THREADS = 20000, MOST_SPARE_PARTS = 128 };
 
 typedef struct {
     const kl_matrix *matrix;
     uint32_t *part_of;
     kl_dense sums;  /* by column and part */
-    kl_dense lanes; /* the rows named below */
+    kl_dense lanes; /* for kl_best_part() */
     double *squares;
     uint32_t *sizes;
     kl_dense gram; /* for merging */
     uint32_t *parents;
 } state;
 
-enum { DOTS, GAINS, LENGTHS, LANE_ROWS };
-
 static state new_state(kl_arena *arena, const kl_matrix *matrix, uint32_t parts) {
     return (state){matrix,
                    KL_NEW(arena, uint32_t, matrix->rows),
                    kl_dense_new(arena, matrix->columns, parts),
-                   kl_dense_new(arena, LANE_ROWS, parts),
+                   kl_dense_new(arena, KL_LANE_ROWS, parts),
                    KL_ZEROS(arena, double, parts),
                    KL_ZEROS(arena, uint32_t, parts),
                    kl_dense_new(arena, parts, parts),
@@ -48,39 +38,12 @@ KL_INLINE void shift(const state *at, kl_vector row, uint32_t part, int sign, fl
         kl_dense_row(&at->sums, row.cells[i].index)[part] += (float)sign * row.cells[i].value;
     at->sizes[part] += (uint32_t)sign;
     at->squares[part] = fmax(at->squares[part] + 2.0 * sign * dot + 1, 0);
-    kl_dense_row(&at->lanes, LENGTHS)[part] = (float)sqrt(at->squares[part]);
-}
-
-/* The part whose sum grows most in length by having the row. */
-KL_INLINE uint32_t best_part(const state *at, uint32_t own) {
-    const float *restrict dots = kl_dense_row(&at->lanes, DOTS);
-    const float *restrict lengths = kl_dense_row(&at->lanes, LENGTHS);
-    float *restrict gains = kl_dense_row(&at->lanes, GAINS);
-    for (uint32_t first = 0; first < at->lanes.stride; first += KL_LANES) {
-#pragma omp simd
-        for (uint32_t part = first; part < first + KL_LANES; part++) {
-            float growth = 2 * dots[part] + 1;
-            gains[part] = growth / (sqrtf(lengths[part] * lengths[part] + growth) + lengths[part]);
-        }
-    }
-    uint32_t best = own;
-    float most = 0;
-    if (own != KL_NONE) {
-        float loss = 2 * dots[own] - 1;
-        float without = sqrtf(fmaxf(lengths[own] * lengths[own] - loss, 0));
-        most = loss / (without + lengths[own]) + 1e-5F; /* a margin against rounding cycles */
-        gains[own] = 0;
-    }
-    for (uint32_t part = 0; part < at->lanes.columns; part++) {
-        best = gains[part] > most ? part : best;
-        most = KL_MAX(most, gains[part]);
-    }
-    return best;
+    kl_dense_row(&at->lanes, KL_LENGTHS)[part] = (float)sqrt(at->squares[part]);
 }
 
 /* Visits the rows from `first` on, going round, and returns how many moved. */
 KL_VECTORISED static uint32_t pass(const state *at, uint32_t first) {
-    float *dots = kl_dense_row(&at->lanes, DOTS);
+    float *dots = kl_dense_row(&at->lanes, KL_DOTS);
     uint32_t rows = at->matrix->rows;
     uint32_t moves = 0;
     for (uint32_t i = 0; i < rows; i++) {
@@ -90,7 +53,7 @@ KL_VECTORISED static uint32_t pass(const state *at, uint32_t first) {
         if (!vector.size || (own != KL_NONE && at->sizes[own] == 1))
             continue;
         kl_vector_times_dense(vector, &at->sums, dots);
-        uint32_t best = best_part(at, own);
+        uint32_t best = kl_best_part(&at->lanes, own);
         if (best == own)
             continue;
         if (own != KL_NONE)
@@ -106,7 +69,7 @@ KL_VECTORISED static uint32_t pass(const state *at, uint32_t first) {
  * for. */
 static void load(state *at, uint32_t parts) {
     kl_dense_reshape(&at->sums, at->sums.rows, parts);
-    kl_dense_reshape(&at->lanes, LANE_ROWS, parts);
+    kl_dense_reshape(&at->lanes, KL_LANE_ROWS, parts);
     memset(at->squares, 0, parts * sizeof *at->squares);
     memset(at->sizes, 0, parts * sizeof *at->sizes);
     for (uint32_t row = 0; row < at->matrix->rows; row++) {
@@ -123,7 +86,7 @@ static void load(state *at, uint32_t parts) {
 
 static double converge(const state *at, uint32_t first, uint32_t passes) {
     for (uint32_t done = 0; done < passes; done++)
-        if (pass(at, first) <= at->matrix->rows / ROWS_FOR_ONE_MOVE)
+        if (pass(at, first) <= at->matrix->rows / KL_ROWS_FOR_ONE_MOVE)
             break;
     double objective = 0;
     for (uint32_t part = 0; part < at->sums.columns; part++)
@@ -190,6 +153,19 @@ static double run_once(state *at, uint32_t seeds, uint32_t parts, uint32_t resta
     return converge(at, row, passes);
 }
 
+/* Each rank has tried its share of the restarts. `winner` is the best of this rank's. */
+static void keep_best_of_team(kl_team *team, kl_arena *arena, kl_partition *best, uint32_t winner,
+                              uint32_t rows) {
+    int64_t own = 0; /* the bits of a positive double are in its order */
+    memcpy(&own, &best->objective, sizeof own);
+    own = winner == KL_NONE ? 0 : own;
+    int64_t most = -kl_team_least(team, arena, -own);
+    memcpy(&best->objective, &most, sizeof most);
+    if (kl_team_least(team, arena, own == most ? winner : KL_NONE) != winner)
+        memset(best->part_of, 0, rows * sizeof *best->part_of);
+    kl_combine(team, arena, KL_OR, best->part_of, rows * sizeof *best->part_of);
+}
+
 kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t parts,
                           kl_effort effort) {
     uint32_t filled = 0;
@@ -212,7 +188,8 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
     uint32_t winner = KL_NONE;
     atomic_bool cancelled = false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (uint32_t restart = 0; restart < effort.restarts; restart++) {
+    for (uint32_t restart = (uint32_t)kl_own_rank(effort.team); restart < effort.restarts;
+         restart += (uint32_t)kl_ranks(effort.team)) {
         if (restart && !omp_get_thread_num() &&
             !kl_goes_on(effort.pulse, "grouping", (double)restart / effort.restarts))
             cancelled = true;
@@ -228,5 +205,7 @@ kl_partition kl_spherical(kl_arena *arena, const kl_matrix *matrix, uint32_t par
         }
     }
     kl_arena_release(arena, mark);
+    if (effort.team)
+        keep_best_of_team(effort.team, arena, &best, winner, matrix->rows);
     return best;
 }

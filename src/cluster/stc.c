@@ -2,8 +2,10 @@
  * phrase is a base cluster, and the best of them merge where their rows overlap. */
 #include <math.h>
 
+#include "base/forest.h"
 #include "base/sort.h"
 #include "cluster/bases.h"
+#include "cluster/excerpt.h"
 #include "cluster/label.h"
 
 enum { MOST_BASES = 10000, LONGEST_REWARDED = 6, FEWEST_ROWS_WITH_COMMON_WORDS = 10 };
@@ -32,18 +34,40 @@ static float balanced_score(const kl_phrase *phrase, float rarity, float row_len
            (phrase->topical_words == 1 ? word : thesis_factor(phrase, rarity));
 }
 
-static float score_phrase(const kl_job *job, const kl_phrase *phrase, const float *idf) {
+/* `rarity` is the sum of the words' idf. */
+static float plain_score(const kl_job *job, const kl_phrase *phrase, float rarity) {
     const kl_corpus *corpus = job->corpus;
     int scoring = job->settings->stc.scoring;
-    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
+    if (scoring == KL_SCORE_BALANCED)
+        return balanced_score(phrase, rarity,
+                              (float)corpus->item_total / (float)corpus->rows.total);
+    return (float)phrase->frequency *
+           thesis_factor(phrase, scoring == KL_SCORE_BY_IDF ? rarity : 0);
+}
+
+static float score_phrase(const kl_job *job, const kl_phrase *phrase, const float *idf) {
     float rarity = 0;
-    for (uint32_t i = 0; scoring != KL_SCORE_BY_LENGTH && i < phrase->length; i++)
-        rarity += idf[terms[i]];
-    float row_length = (float)corpus->starts[corpus->rows.count] / (float)corpus->rows.count;
-    return kl_readability(corpus, phrase) *
-           (scoring == KL_SCORE_BALANCED
-                ? balanced_score(phrase, rarity, row_length)
-                : (float)phrase->frequency * thesis_factor(phrase, rarity));
+    for (uint32_t i = 0; i < phrase->length; i++)
+        rarity += idf[phrase->terms[i]];
+    return kl_readability(job->corpus, phrase) * plain_score(job, phrase, rarity);
+}
+
+/* No phrase in `frequency` rows or fewer scores more. */
+static float best_possible(const kl_job *job, uint32_t frequency) {
+    enum { MANY_REPEATS = 3 };
+    float rows = (float)job->corpus->rows.total + 1;
+    float rarest = logf(rows / (float)frequency);
+    float of_common_word = fminf(-logf((float)job->settings->stc.common_words), rarest) + 1 / rows;
+    float best = 0;
+    for (uint16_t words = 1; words < KL_LONGEST_PHRASE; words++) {
+        kl_phrase ideal = {.uses = MANY_REPEATS * frequency,
+                           .frequency = frequency,
+                           .length = KL_LONGEST_PHRASE,
+                           .topical_words = words};
+        float rarity = (float)words * rarest + (float)(KL_LONGEST_PHRASE - words) * of_common_word;
+        best = fmaxf(best, plain_score(job, &ideal, rarity));
+    }
+    return best * fmaxf(job->corpus->heaviest_field, 1);
 }
 
 static float *score_phrases(const kl_job *job, const kl_phrases *phrases) {
@@ -60,17 +84,72 @@ static float *score_phrases(const kl_job *job, const kl_phrases *phrases) {
     return scores;
 }
 
-static uint32_t pick_best(const kl_job *job, const kl_phrases *phrases, const float *scores,
-                          uint32_t *picked) {
+typedef struct {
+    kl_phrase *phrases; /* best first */
+    float *scores;
+    uint32_t count, most;
+} selection;
+
+/* Takes those of the listed phrases that may be labels. Bans need to see them written. */
+static void pick_among(const kl_job *job, const kl_phrases *phrases, const float *scores,
+                       const uint32_t *listed, uint32_t count, selection *picked) {
+    kl_mark mark = kl_arena_mark(job->arena);
+    kl_phrase *written = KL_NEW(job->arena, kl_phrase, count);
+    for (uint32_t i = 0; written && i < count; i++)
+        written[i] = phrases->items[listed[i]];
+    kl_excerpt text = {.job = *job};
+    if (!written || (job->bans && !kl_excerpt_of_phrases(&text, job, written, count)))
+        return;
+    for (uint32_t i = 0; i < count && picked->count < picked->most; i++) {
+        if (scores[listed[i]] > job->settings->stc.threshold &&
+            kl_can_label(&text.job, &written[i])) {
+            picked->scores[picked->count] = scores[listed[i]];
+            picked->phrases[picked->count++] = phrases->items[listed[i]];
+        }
+    }
+    kl_arena_release(job->arena, mark);
+}
+
+static void pick_best(const kl_job *job, uint32_t least_frequency, selection *picked) {
+    uint32_t rows = job->corpus->rows.total;
+    kl_phrase_scope scope = {.least_frequency = least_frequency, .pulse = kl_job_pulse(job)};
+    if (rows >= FEWEST_ROWS_WITH_COMMON_WORDS)
+        scope.most_frequency = KL_MAX(1, (uint32_t)(job->settings->stc.common_words * rows));
+    kl_phrases phrases;
+    picked->count = 0;
+    if (!kl_job_step(job, KL_FINDING_PHRASES, 0) ||
+        !kl_phrases_find(&phrases, job->corpus, scope, job->threads, job->arena))
+        return;
+    const float *scores = score_phrases(job, &phrases);
+    uint32_t ranked = job->bans ? phrases.count : KL_MIN(picked->most, phrases.count);
+    const uint32_t *order = kl_order_greatest(job->arena, scores, phrases.count, ranked);
+    for (uint32_t first = 0, step = picked->most;
+         kl_job_ok(job) && first < ranked && picked->count < picked->most; first += step, step *= 2)
+        pick_among(job, &phrases, scores, order + first, KL_MIN(step, ranked - first), picked);
+}
+
+/* Most phrases are far too rare to be among the best, and leaving them out saves most of the work.
+ * The bar is guessed, and lowered until nothing below it could have been picked. */
+static selection find_best_phrases(const kl_job *job) {
+    enum { GUESS_BELOW_LAST_WORD = 24, LOWERING = 4 };
+    const kl_corpus *corpus = job->corpus;
     double threshold = job->settings->stc.threshold;
     uint32_t most = threshold > 0 ? MOST_BASES : (uint32_t)job->settings->stc.base_clusters;
-    uint32_t ranked = job->bans ? phrases->count : KL_MIN(most, phrases->count);
-    const uint32_t *order = kl_order_greatest(job->arena, scores, phrases->count, ranked);
-    uint32_t count = 0;
-    for (uint32_t i = 0; order && i < ranked && count < most; i++)
-        if (scores[order[i]] > threshold && kl_can_label(job, &phrases->items[order[i]]))
-            picked[count++] = order[i];
-    return count;
+    selection picked = {KL_NEW(job->arena, kl_phrase, most), KL_NEW(job->arena, float, most), 0,
+                        most};
+    uint32_t bar =
+        most < corpus->shared_count ? corpus->frequencies[most] / GUESS_BELOW_LAST_WORD : 0;
+    kl_mark mark = kl_arena_mark(job->arena);
+    for (bar = KL_MAX(bar, 2); kl_job_ok(job); kl_arena_release(job->arena, mark)) {
+        pick_best(job, bar, &picked);
+        double needed = picked.count == most ? picked.scores[most - 1] : threshold;
+        if (bar == 2 || best_possible(job, bar - 1) < needed)
+            break;
+        do
+            bar = KL_MAX(bar - 1 - bar / LOWERING, 2);
+        while (bar > 2 && best_possible(job, bar - 1) >= needed);
+    }
+    return picked;
 }
 
 /* A phrase says more about a row that repeats it, and less about a long one. */
@@ -83,28 +162,22 @@ static void grade(const kl_corpus *corpus, kl_vector members) {
 }
 
 bool kl_stc(kl_job *job, const kl_level *top) {
-    uint32_t rows = job->corpus->rows.count;
-    kl_phrase_scope scope = {.least_frequency = 2};
-    if (rows >= FEWEST_ROWS_WITH_COMMON_WORDS)
-        scope.most_frequency = KL_MAX(1, (uint32_t)(job->settings->stc.common_words * rows));
-    kl_phrases phrases;
-    if (!kl_job_step(job, "finding phrases", 0) ||
-        !kl_phrases_find(&phrases, job->corpus, scope, job->threads, job->arena))
-        return false;
-
-    const float *scores = score_phrases(job, &phrases);
-    uint32_t *picked = KL_NEW(job->arena, uint32_t, KL_MIN(phrases.count, MOST_BASES));
+    selection picked = find_best_phrases(job);
     if (!kl_job_step(job, "merging", 0))
         return false;
-    uint32_t count = pick_best(job, &phrases, scores, picked);
-    kl_matrix members = kl_phrase_rows(job->arena, &phrases, picked, count, rows);
-    kl_base *bases = KL_NEW(job->arena, kl_base, count);
-    if (!kl_job_ok(job))
+    kl_matrix members = kl_phrase_rows(job->arena, &(kl_phrases){picked.phrases, picked.count},
+                                       kl_sequence(job->arena, picked.count), picked.count,
+                                       job->corpus->rows.count);
+    kl_base *bases = KL_NEW(job->arena, kl_base, picked.count);
+    kl_excerpt text;
+    if (!kl_excerpt_of_phrases(&text, job, picked.phrases, picked.count))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        bases[i] = (kl_base){&phrases.items[picked[i]], kl_row(&members, i), scores[picked[i]]};
+    for (uint32_t i = 0; i < picked.count; i++) {
+        bases[i] = (kl_base){&picked.phrases[i], kl_row(&members, i), .score = picked.scores[i]};
         grade(job->corpus, bases[i].members);
     }
+    kl_job merging = *job;
+    merging.quotes = text.job.corpus;
     kl_merge_rule rule = {.overlap = (float)job->settings->stc.overlap};
-    return kl_merge_bases(job, top, bases, count, rule);
+    return kl_merge_bases(&merging, top, bases, picked.count, rule);
 }

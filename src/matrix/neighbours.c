@@ -40,12 +40,13 @@ static kl_vector nearest(kl_vector words, uint32_t row, const kl_matrix *by_colu
     return kl_drain_greatest(&space.dots, count, space.cells, space.spare);
 }
 
-kl_matrix kl_neighbours(kl_arena *arena, const kl_matrix *matrix, uint32_t count, int threads) {
+kl_matrix kl_neighbours(const kl_matrix *matrix, uint32_t count, kl_crew crew) {
+    kl_arena *arena = crew.arena;
     uint32_t rows = matrix->rows;
     kl_matrix graph = kl_matrix_new(arena, rows, rows, (size_t)rows * count);
     kl_mark mark = kl_arena_mark(arena);
     kl_matrix by_column = heaviest_by_column(arena, matrix);
-    threads = kl_threads_for(threads, rows, LEAST_ROWS_A_THREAD);
+    int threads = kl_threads_for(crew.threads, rows, LEAST_ROWS_A_THREAD);
     workspace *spaces = KL_NEW(arena, workspace, (size_t)threads);
     for (int i = 0; spaces && i < threads; i++)
         spaces[i] = (workspace){
@@ -53,18 +54,21 @@ kl_matrix kl_neighbours(kl_arena *arena, const kl_matrix *matrix, uint32_t count
             KL_NEW(arena, kl_cell, rows), KL_NEW(arena, float, KL_MAX(rows, matrix->columns))};
     if (arena->failed)
         return graph;
+    size_t bytes = (size_t)rows * count * sizeof(kl_cell);
+    if (crew.team)
+        memset(graph.cells, 0, bytes);
 #pragma omp parallel for schedule(dynamic, ROWS_A_TASK) num_threads(threads)
-    for (uint32_t row = 0; row < rows; row++) {
+    for (uint32_t row = (uint32_t)kl_own_rank(crew.team); row < rows;
+         row += (uint32_t)kl_ranks(crew.team)) {
         kl_vector found =
             nearest(kl_row(matrix, row), row, &by_column, count, spaces[omp_get_thread_num()]);
         memcpy(graph.cells + (size_t)row * count, found.cells, found.size * sizeof(kl_cell));
         graph.starts[row] = found.size;
     }
-    graph.rows = rows;
-    kl_sizes_to_starts(graph.starts, rows);
-    for (uint32_t row = 1; row < rows; row++)
-        memmove(graph.cells + graph.starts[row], graph.cells + (size_t)row * count,
-                kl_row(&graph, row).size * sizeof(kl_cell));
+    kl_combine(crew.team, arena, KL_OR, graph.cells, bytes);
+    kl_combine(crew.team, arena, KL_SUM_32, graph.starts, rows);
+    if (!arena->failed)
+        kl_close_gaps(&graph, rows, count);
     kl_arena_release(arena, mark);
     return graph;
 }

@@ -13,6 +13,14 @@ kl_matrix kl_matrix_new(kl_arena *arena, uint32_t most_rows, uint32_t columns, s
                        KL_NEW(arena, kl_cell, most_cells + 1)};
 }
 
+void kl_close_gaps(kl_matrix *matrix, uint32_t rows, uint32_t width) {
+    matrix->rows = rows;
+    kl_sizes_to_starts(matrix->starts, rows);
+    for (uint32_t row = 1; row < rows; row++)
+        memmove(kl_row(matrix, row).cells, matrix->cells + (size_t)row * width,
+                kl_row(matrix, row).size * sizeof(kl_cell));
+}
+
 kl_matrix kl_transpose(kl_arena *arena, const kl_matrix *matrix) {
     uint32_t cells = arena->failed ? 0 : kl_cell_count(matrix);
     kl_matrix turned = kl_matrix_new(arena, matrix->columns, matrix->rows, cells);
@@ -29,26 +37,6 @@ kl_matrix kl_transpose(kl_arena *arena, const kl_matrix *matrix) {
             turned.cells[next[vector.cells[i].index]++] = (kl_cell){row, vector.cells[i].value};
     }
     return turned;
-}
-
-kl_matrix kl_multiply(kl_arena *arena, const kl_matrix *sets, const kl_matrix *matrix) {
-    size_t most_cells = 0;
-    for (uint32_t set = 0; !arena->failed && set < sets->rows; set++) {
-        size_t cells = 0;
-        kl_vector members = kl_row(sets, set);
-        for (uint32_t i = 0; i < members.size; i++)
-            cells += kl_row(matrix, members.cells[i].index).size;
-        most_cells += KL_MIN(cells, matrix->columns);
-    }
-    kl_matrix product = kl_matrix_new(arena, sets->rows, matrix->columns, most_cells);
-    kl_mark mark = kl_arena_mark(arena);
-    kl_accumulator sum = kl_accumulator_new(arena, matrix->columns);
-    for (uint32_t set = 0; product.starts && !arena->failed && set < sets->rows; set++) {
-        kl_accumulate_product(&sum, kl_row(sets, set), matrix);
-        kl_matrix_end_row(&product, kl_drain(&sum, kl_matrix_next_row(&product)).size);
-    }
-    kl_arena_release(arena, mark);
-    return product;
 }
 
 kl_matrix kl_select_rows(kl_arena *arena, const kl_matrix *matrix, const uint32_t *rows,
@@ -121,6 +109,13 @@ kl_cell kl_greatest(kl_vector vector) {
     for (uint32_t i = 0; i < vector.size; i++)
         best = vector.cells[i].value > best.value ? vector.cells[i] : best;
     return best;
+}
+
+uint32_t *kl_order_cells(kl_arena *arena, kl_vector vector) {
+    uint64_t *keys = KL_NEW(arena, uint64_t, vector.size);
+    for (uint32_t i = 0; keys && i < vector.size; i++)
+        keys[i] = kl_descending_key(vector.cells[i].value) << 32 | vector.cells[i].index;
+    return kl_order(arena, keys, vector.size);
 }
 
 kl_vector kl_keep_greatest(kl_vector vector, uint32_t most, float *spare) {

@@ -34,6 +34,9 @@ static inline uint32_t kl_cell_count(const kl_matrix *matrix) {
     return matrix->starts[matrix->rows];
 }
 
+/* A vector as a matrix, for as long as the enclosing block lasts. */
+#define KL_ONE_ROW(vector) (&(kl_matrix){1, 0, (uint32_t[]){0, (vector).size}, (vector).cells})
+
 /* No rows yet, and room for so many rows and cells. */
 kl_matrix kl_matrix_new(kl_arena *arena, uint32_t most_rows, uint32_t columns, size_t most_cells);
 
@@ -53,11 +56,11 @@ static inline void kl_matrix_add_row(kl_matrix *matrix, kl_vector row) {
     kl_matrix_end_row(matrix, row.size);
 }
 
+/* Finishes a matrix whose rows were written `width` cells apart, with their sizes in `starts`. */
+void kl_close_gaps(kl_matrix *matrix, uint32_t rows, uint32_t width);
+
 /* The cells of each row of the result are in ascending order. */
 kl_matrix kl_transpose(kl_arena *arena, const kl_matrix *matrix);
-
-/* Row s is the sum of the rows of `matrix` that row s of `sets` names, each times its value. */
-kl_matrix kl_multiply(kl_arena *arena, const kl_matrix *sets, const kl_matrix *matrix);
 
 /* The named rows, with the columns that they use numbered anew. */
 kl_matrix kl_select_rows(kl_arena *arena, const kl_matrix *matrix, const uint32_t *rows,
@@ -75,6 +78,9 @@ void kl_normalise_rows(const kl_matrix *matrix);
 
 /* The first cell of the greatest positive value; its index is KL_NONE if there is none. */
 kl_cell kl_greatest(kl_vector vector);
+
+/* The positions of the cells, by falling value and then by index. */
+uint32_t *kl_order_cells(kl_arena *arena, kl_vector vector);
 
 /* Keeps the `most` greatest cells, in their order. `spare` holds vector.size values. */
 kl_vector kl_keep_greatest(kl_vector vector, uint32_t most, float *spare);

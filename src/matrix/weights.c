@@ -23,7 +23,7 @@ static float kind_factor(kl_kind kind, kl_recipe recipe) {
 }
 
 static float rarity(const kl_corpus *corpus, uint32_t frequency, kl_weighting weighting) {
-    float idf = (float)log((1.0 + corpus->rows.count) / KL_MIN(frequency, corpus->rows.count));
+    float idf = (float)log((1.0 + corpus->rows.total) / KL_MIN(frequency, corpus->rows.total));
     return weighting == KL_TF ? 1 : weighting == KL_LOG_TF_ROOT_IDF ? sqrtf(idf) : idf;
 }
 
@@ -209,7 +209,8 @@ kl_matrix kl_phrase_rows(kl_arena *arena, const kl_phrases *phrases, const uint3
                          uint32_t count, uint32_t corpus_rows) {
     size_t cells = 0;
     for (uint32_t i = 0; !arena->failed && i < count; i++)
-        cells += phrases->items[chosen[i]].frequency;
+        cells +=
+            KL_MIN(phrases->items[chosen[i]].frequency, phrases->items[chosen[i]].occurrence_count);
     kl_matrix matrix = kl_matrix_new(arena, count, corpus_rows, cells);
     kl_accumulator counts = kl_accumulator_new(arena, corpus_rows);
     for (uint32_t i = 0; !arena->failed && i < count; i++) {

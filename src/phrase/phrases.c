@@ -1,189 +1,119 @@
-/* The suffix array is sorted from the top down, one term a level, and only as far as rows share a
- * phrase. Each interval met on the way is a node of the suffix tree, so no LCP array is needed.
- * First terms are independent of each other, which is how threads share the work.
- */
+/* First terms are independent of each other, so the tree is grown for a run of them at a time. That
+ * keeps it in the cache, and is how threads share the work. */
 #include "phrase/phrases.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/sort.h"
-#include "phrase/suffixes.h"
-
-enum { CHUNKS_A_THREAD = 16 };
-
-/* The suffixes of an interval that go on with one term. */
-typedef struct {
-    uint32_t key, size, frequency, last_row;
-    uint32_t next; /* while they are moved into place */
-} branch;
+#include "phrase/tree.h"
 
 typedef KL_VECTOR(kl_phrase) phrase_list;
 
-/* One thread's state. */
+/* ---- From a tree to its phrases ---- */
+
 typedef struct {
-    const uint32_t *text;
-    kl_suffixes suffixes;
-    uint32_t least_frequency;
-    uint32_t *branch_of;     /* by key; all 0 between splits, else one more than the index */
-    uint32_t *chosen;        /* by suffix of the interval: its key, then its branch */
-    kl_suffix *spare;        /* as long as the largest interval */
-    KL_VECTOR(branch) stack; /* the branches of every level that is being visited */
+    kl_tree *tree;
     phrase_list found;
-    bool failed;
-} sorter;
+    uint32_t path[KL_LONGEST_PHRASE];
+} reader;
 
-typedef struct {
-    kl_suffix *suffixes;
-    uint32_t size, frequency;
-    uint16_t length, topical_words;
-} node;
-
-/* How many suffixes have the context that most of them have, if there is one (Boyer and Moore). */
-static uint32_t left_extension(node at) {
-    uint32_t leader = 0;
-    uint32_t lead = 0;
-    for (uint32_t i = 0; i < at.size; i++) {
-        leader = lead ? leader : at.suffixes[i].context;
-        lead += leader == at.suffixes[i].context ? 1 : -1;
-    }
-    uint32_t count = 0;
-    for (uint32_t i = 0; leader && lead && i < at.size; i++)
-        count += leader == at.suffixes[i].context;
-    return count;
+static void keep_phrase(reader *from, const kl_node *node, kl_phrase phrase) {
+    kl_tree *tree = from->tree;
+    phrase.occurrences = tree->suffixes.items + node->start;
+    phrase.occurrence_count = node->size;
+    phrase.uses = node->uses;
+    phrase.frequency = node->frequency;
+    phrase.weight = 1;
+    phrase.terms = node->size ? tree->text + phrase.occurrences->place
+                              : KL_COPY(tree->arena, uint32_t, from->path, phrase.length);
+    tree->failed |= !phrase.terms || !KL_PUSH(&from->found, phrase);
 }
 
-static uint32_t next_key(const sorter *sort, node at, uint32_t suffix) {
-    return kl_phrase_key(&sort->suffixes, sort->text[at.suffixes[suffix].place + at.length]);
-}
-
-/* Pushes a branch for each next term, and returns how many. */
-static uint32_t find_branches(sorter *sort, node at) {
-    branch *branches = sort->stack.items + sort->stack.count;
-    uint32_t *chosen = sort->chosen;
-    for (uint32_t i = 0; i < at.size; i++)
-        chosen[i] = next_key(sort, at, i);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < at.size; i++) {
-        uint32_t key = chosen[i];
-        uint32_t known = sort->branch_of[key];
-        branches[count] = (branch){.key = key, .last_row = KL_NONE};
-        count += !known;
-        uint32_t index = (known ? known : count) - 1;
-        sort->branch_of[key] = index + 1;
-        chosen[i] = index;
-        branches[index].size++;
-        branches[index].frequency += branches[index].last_row != at.suffixes[i].row;
-        branches[index].last_row = at.suffixes[i].row;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        sort->branch_of[branches[i].key] = 0;
-    return count;
-}
-
-/* Most intervals are pairs, which are in order as they stand. */
-static void split_pair(sorter *sort, node at) {
-    uint32_t key = next_key(sort, at, 0);
-    sort->stack.items[sort->stack.count] = (branch){key, 2, at.frequency, .next = 2};
-    sort->stack.count += key == next_key(sort, at, 1) && sort->suffixes.roles[key] != KL_SEPARATES;
-}
-
-/* Sorts the interval by its next term, keeping the order of places, and leaves on the stack the
- * branches that enough rows share. */
-static void split(sorter *sort, node at) {
-    if (!KL_RESERVE(&sort->stack, KL_MIN(at.size, sort->suffixes.term_count) + 2)) {
-        sort->failed = true;
-        return;
-    }
-    if (at.size == 2) {
-        split_pair(sort, at);
-        return;
-    }
-    branch *branches = sort->stack.items + sort->stack.count;
-    uint32_t count = find_branches(sort, at);
-    bool any_shared = false;
-    for (uint32_t i = 0, start = 0; i < count; start += branches[i++].size) {
-        branches[i].next = start;
-        branches[i].frequency *= sort->suffixes.roles[branches[i].key] != KL_SEPARATES;
-        any_shared |= branches[i].frequency >= sort->least_frequency;
-    }
-    if (!any_shared)
-        return;
-    for (uint32_t i = 0; i < at.size; i++)
-        sort->spare[branches[sort->chosen[i]].next++] = at.suffixes[i];
-    memcpy(at.suffixes, sort->spare, at.size * sizeof *at.suffixes);
-    for (uint32_t i = 0; i < count; i++) {
-        bool shared = branches[i].frequency >= sort->least_frequency;
-        sort->stack.items[sort->stack.count] = branches[i];
-        sort->stack.count += shared;
-    }
-}
-
-/* Returns the most occurrences of any phrase that begins with the node's words, itself included. */
-static uint32_t visit(sorter *sort, node at, kl_word_role last_role) {
-    bool ends_well = last_role != KL_CONNECTS;
-    at.topical_words += last_role == KL_TOPICAL;
-    uint32_t left = ends_well ? left_extension(at) : 0;
-    if (left == at.size)
-        return at.size; /* and all below can be extended to the left as well */
-
+/* `so_far` has the words above the node. Returns the most uses of any phrase that begins with the
+ * node's words, itself included. */
+static uint32_t read_node(reader *from, const kl_node *node, kl_phrase so_far) {
+    if (kl_extends_left(node))
+        return node->uses;
+    from->path[so_far.length++] = node->key;
+    so_far.topical_words += from->tree->suffixes.roles[node->key] == KL_TOPICAL;
     uint32_t right = 0;
-    size_t bottom = sort->stack.count;
-    if (at.length < KL_LONGEST_PHRASE)
-        split(sort, at);
-    for (size_t i = bottom, top = sort->stack.count; i < top; i++) {
-        branch next = sort->stack.items[i];
-        node child = {at.suffixes + next.next - next.size, next.size, next.frequency,
-                      (uint16_t)(at.length + 1), at.topical_words};
-        uint32_t longer = visit(sort, child, (kl_word_role)sort->suffixes.roles[next.key]);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        uint32_t longer = read_node(from, &from->tree->nodes.items[node->first_child + i], so_far);
         right = KL_MAX(right, longer);
     }
-    sort->stack.count = bottom;
-    if (!ends_well)
+    if (!kl_ends_well(from->tree, node))
         return right;
-
-    if (right < at.size && at.topical_words) {
-        uint32_t taken = KL_MAX(left, right);
-        float dependence = 2 * taken > at.size ? (float)taken / (float)at.size : 0;
-        sort->failed |=
-            !KL_PUSH(&sort->found, (kl_phrase){at.suffixes, at.size, at.frequency, at.length,
-                                               at.topical_words, dependence, 1});
+    if (right < node->uses && so_far.topical_words) {
+        uint32_t taken = KL_MAX(node->left, right);
+        so_far.dependence = taken > node->uses / 2 ? (float)taken / (float)node->uses : 0;
+        keep_phrase(from, node, so_far);
     }
-    return at.size;
+    return node->uses;
 }
 
-static void visit_terms(sorter *sort, uint32_t first, uint32_t end) {
-    for (uint32_t term = first; term < end; term++) {
-        uint32_t start = sort->suffixes.starts[term];
-        node at = {sort->suffixes.items + start, sort->suffixes.starts[term + 1] - start, 0, 1, 0};
-        for (uint32_t i = 0; i < at.size; i++)
-            at.frequency += !i || at.suffixes[i].row != at.suffixes[i - 1].row;
-        if (at.frequency >= sort->least_frequency)
-            visit(sort, at, (kl_word_role)sort->suffixes.roles[term]);
-    }
+static phrase_list find_below(kl_tree *tree, uint32_t first, uint32_t end) {
+    reader from = {.tree = tree};
+    kl_grow_tree(tree, first, end);
+    tree->failed |= !KL_RESERVE(&from.found, tree->root_count);
+    for (uint32_t root = 0; !tree->failed && root < tree->root_count; root++)
+        read_node(&from, &tree->nodes.items[root], (kl_phrase){0});
+    return from.found;
 }
 
-static sorter *make_sorters(const sorter *model, int threads, kl_arena *arena) {
-    uint32_t largest = 0;
-    for (uint32_t term = 0; term < model->suffixes.term_count; term++)
-        largest = KL_MAX(largest, model->suffixes.starts[term + 1] - model->suffixes.starts[term]);
-    sorter *sorters = KL_NEW(arena, sorter, (size_t)threads);
-    for (int i = 0; sorters && i < threads; i++) {
-        sorters[i] = *model;
-        sorters[i].branch_of = KL_ZEROS(arena, uint32_t, model->suffixes.term_count + 1);
-        sorters[i].chosen = KL_NEW(arena, uint32_t, largest);
-        sorters[i].spare = KL_NEW(arena, kl_suffix, largest);
+/* ---- Runs of first terms ---- */
+
+typedef struct {
+    uint32_t *starts; /* count + 1 terms */
+    uint32_t count;
+} run_list;
+
+/* All ranks cut alike. A team's runs are long, since each takes dozens of steps together. */
+static run_list cut_into_runs(const kl_corpus *corpus, uint32_t terms, kl_arena *arena) {
+    enum { ROWS_ALONE = 1 << 14, ROWS_A_RANK = 1 << 19 };
+    uint64_t enough = corpus->team ? (uint64_t)corpus->team->size * ROWS_A_RANK : ROWS_ALONE;
+    run_list runs = {KL_NEW(arena, uint32_t, (size_t)terms + 1), 0};
+    uint64_t rows = enough;
+    for (uint32_t term = 0; runs.starts && term < terms; rows += corpus->frequencies[term++]) {
+        if (rows >= enough) {
+            runs.starts[runs.count++] = term;
+            rows = 0;
+        }
     }
-    return sorters;
+    if (runs.starts)
+        runs.starts[runs.count] = terms;
+    return runs;
 }
 
-static kl_phrase *join_lists(phrase_list *lists, int count, uint32_t *joined, kl_arena *arena) {
+static kl_tree *make_trees(const kl_tree *model, run_list runs, int threads, kl_arena *arena) {
+    const uint32_t *starts = model->suffixes.starts;
+    uint32_t terms = model->suffixes.term_count;
+    uint32_t largest_term = 0;
+    uint32_t largest_run = 0;
+    for (uint32_t term = 0; term < terms; term++)
+        largest_term = KL_MAX(largest_term, starts[term + 1] - starts[term]);
+    for (uint32_t run = 0; run < runs.count; run++)
+        largest_run = KL_MAX(largest_run, starts[runs.starts[run + 1]] - starts[runs.starts[run]]);
+    kl_tree *trees = KL_NEW(arena, kl_tree, (size_t)threads);
+    for (int i = 0; trees && i < threads; i++) {
+        trees[i] = *model;
+        trees[i].branches = KL_ZEROS(arena, kl_branch, terms + 1);
+        trees[i].met = KL_NEW(arena, uint32_t, terms + 2);
+        trees[i].keys = KL_NEW(arena, uint32_t, largest_run);
+        trees[i].spare = KL_NEW(arena, kl_suffix, largest_term);
+    }
+    return trees;
+}
+
+static kl_phrase *join_lists(phrase_list *lists, uint32_t count, uint32_t *joined,
+                             kl_arena *arena) {
     size_t total = 0;
-    for (int i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         total += lists[i].count;
     kl_phrase *items = KL_NEW(arena, kl_phrase, total);
     *joined = 0;
-    for (int i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (items && lists[i].count)
             memcpy(items + *joined, lists[i].items, lists[i].count * sizeof *items);
         *joined += (uint32_t)lists[i].count;
@@ -192,58 +122,68 @@ static kl_phrase *join_lists(phrase_list *lists, int count, uint32_t *joined, kl
     return items;
 }
 
-static bool weigh_by_field(kl_phrase *phrases, uint32_t count, const kl_corpus *corpus,
+static void weigh_by_field(kl_phrase *phrases, uint32_t count, const kl_corpus *corpus,
                            kl_arena *arena) {
-    bool all_equal = true;
-    for (size_t field = 0; field < kl_strings_count(&corpus->documents->field_names); field++)
-        all_equal &= corpus->field_weights[field] == 1;
-    if (all_equal)
-        return true;
+    enum { UNIT = 1 << 20 };
     kl_mark mark = kl_arena_mark(arena);
-    float *by_place = KL_NEW(arena, float, corpus->starts[corpus->rows.count]);
-    if (!by_place)
-        return false;
-    float weight = 1;
-    for (uint32_t place = 0; place < corpus->starts[corpus->rows.count]; place++) {
+    uint32_t *by_place = KL_NEW(arena, uint32_t, corpus->starts[corpus->rows.count]);
+    uint64_t *totals = KL_ZEROS(arena, uint64_t, count);
+    if (arena->failed)
+        return;
+    for (uint32_t place = 0, weight = UNIT; place < corpus->starts[corpus->rows.count]; place++) {
         uint32_t item = corpus->items[place];
-        by_place[place] = weight =
-            kl_begins_value(item) ? corpus->field_weights[item - KL_VALUE] : weight;
+        if (kl_begins_value(item))
+            weight = (uint32_t)(corpus->field_weights[item - KL_VALUE] * UNIT);
+        by_place[place] = weight;
     }
-    for (kl_phrase *phrase = phrases; phrase < phrases + count; phrase++) {
-        double total = 0;
-        for (uint32_t i = 0; i < phrase->occurrence_count; i++)
-            total += by_place[phrase->occurrences[i].place];
-        phrase->weight = (float)(total / phrase->occurrence_count);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < phrases[i].occurrence_count; j++)
+            totals[i] += by_place[phrases[i].occurrences[j].place];
+    kl_combine(corpus->team, arena, KL_SUM_64, totals, count);
+    for (uint32_t i = 0; i < count; i++)
+        phrases[i].weight = (float)((double)totals[i] / UNIT / phrases[i].uses);
     kl_arena_release(arena, mark);
-    return true;
 }
 
 bool kl_phrases_find(kl_phrases *phrases, const kl_corpus *corpus, kl_phrase_scope scope,
                      int threads, kl_arena *arena) {
-    sorter model = {.text = corpus->items, .least_frequency = scope.least_frequency};
+    kl_tree model = {.text = corpus->items,
+                     .least_frequency = scope.least_frequency,
+                     .team = corpus->team,
+                     .arena = arena};
     if (!kl_suffixes_by_first_term(&model.suffixes, corpus, scope, threads, arena))
         return false;
     const uint32_t *starts = model.suffixes.starts;
     uint32_t terms = model.suffixes.term_count;
-    threads = kl_threads_for(threads, starts[terms], KL_LEAST_TOKENS_A_THREAD / 2);
-    int chunks = threads == 1 ? 1 : threads * CHUNKS_A_THREAD;
-    phrase_list *lists = KL_NEW(arena, phrase_list, (size_t)chunks);
-    const sorter *sorters = make_sorters(&model, threads, arena);
+    /* A team's steps are taken by one thread. */
+    threads =
+        corpus->team ? 1 : kl_threads_for(threads, starts[terms], KL_LEAST_TOKENS_A_THREAD / 2);
+    run_list runs = cut_into_runs(corpus, terms, arena);
+    phrase_list *lists = KL_ZEROS(arena, phrase_list, runs.count);
+    const kl_tree *trees = make_trees(&model, runs, threads, arena);
     if (arena->failed)
         return false;
 
-    bool failed = false;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(|| : failed)
-    for (int chunk = 0; chunk < chunks; chunk++) {
-        sorter sort = sorters[omp_get_thread_num()];
-        visit_terms(&sort, kl_part_start(starts, terms, chunk, chunks),
-                    kl_part_start(starts, terms, chunk + 1, chunks));
-        free(sort.stack.items);
-        lists[chunk] = sort.found;
-        failed = failed || sort.failed;
+    atomic_bool failed = false;
+#pragma omp parallel num_threads(threads)
+    {
+        kl_tree tree = trees[omp_get_thread_num()];
+#pragma omp for schedule(dynamic)
+        for (uint32_t run = 0; run < runs.count; run++) {
+            double done = 0.3 + 0.7 * run / runs.count;
+            if (run && !omp_get_thread_num() && !kl_goes_on(scope.pulse, KL_FINDING_PHRASES, done))
+                failed = true;
+            if (!failed)
+                lists[run] = find_below(&tree, runs.starts[run], runs.starts[run + 1]);
+            if (tree.failed)
+                failed = true;
+        }
+        free(tree.nodes.items);
     }
-    kl_phrase *found = join_lists(lists, chunks, &phrases->count, arena);
+    kl_phrase *found = join_lists(lists, runs.count, &phrases->count, arena);
     phrases->items = found;
-    return found && !failed && weigh_by_field(found, phrases->count, corpus, arena);
+    arena->failed |= failed;
+    if (corpus->heaviest_field > 0)
+        weigh_by_field(found, phrases->count, corpus, arena);
+    return !arena->failed;
 }

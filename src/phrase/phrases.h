@@ -48,9 +48,10 @@ typedef struct {
 } kl_suffix;
 
 typedef struct {
-    const kl_suffix *occurrences; /* an interval of the suffix array */
+    const uint32_t *terms;
+    const kl_suffix *occurrences; /* on this rank: an interval of the suffix array */
     uint32_t occurrence_count;
-    uint32_t frequency; /* in rows */
+    uint32_t uses, frequency; /* its occurrences and its rows, on all ranks */
     uint16_t length;
     uint16_t topical_words;
     /* The share of the occurrences that one longer phrase takes, where it is most of them: near 1
@@ -70,29 +71,27 @@ typedef struct {
     uint32_t most_items;      /* read from each row; 0 for all */
     uint32_t least_frequency; /* at least 2 */
     uint32_t most_frequency;  /* a word in more rows is not topical; 0 for no bound */
+    kl_pulse pulse;
 } kl_phrase_scope;
 
-/* Time is linear in the text. False when out of memory. */
+#define KL_FINDING_PHRASES "finding phrases"
+
+/* Time is linear in the text. All ranks find the same phrases in the same order. */
 bool kl_phrases_find(kl_phrases *phrases, const kl_corpus *corpus, kl_phrase_scope scope,
                      int threads, kl_arena *arena);
-
-static inline const uint32_t *kl_phrase_terms(const kl_corpus *corpus, const kl_phrase *phrase) {
-    return corpus->items + phrase->occurrences[0].place;
-}
 
 /* From 0 to 1, how firmly the words belong together: the share of the rows with the rarest word
  * that have the whole phrase. It stands in for the mutual information of Zhang and Dong. */
 static inline float kl_stability(const kl_corpus *corpus, const kl_phrase *phrase) {
-    const uint32_t *terms = kl_phrase_terms(corpus, phrase);
     uint32_t rarest = 0;
     for (uint32_t i = 0; i < phrase->length; i++)
-        rarest = KL_MAX(rarest, terms[i]);
+        rarest = KL_MAX(rarest, phrase->terms[i]);
     return (float)phrase->frequency / (float)corpus->frequencies[rarest];
 }
 
 /* A text repeats the words of its topic, and uses others once. About 1 for a usual topic word. */
 static inline float kl_insistence(const kl_phrase *phrase) {
-    float repeats = (float)phrase->occurrence_count / (float)phrase->frequency - 1;
+    float repeats = (float)phrase->uses / (float)phrase->frequency - 1;
     return 0.4F + 1.5F * KL_MIN(repeats, 2);
 }
 

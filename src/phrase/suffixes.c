@@ -89,9 +89,7 @@ static uint32_t share_out(kl_suffixes *suffixes, uint32_t *const *next, int part
 bool kl_suffixes_by_first_term(kl_suffixes *suffixes, const kl_corpus *corpus,
                                kl_phrase_scope scope, int threads, kl_arena *arena) {
     scope.row_count = scope.rows ? scope.row_count : corpus->rows.count;
-    uint32_t terms = corpus->shared_count;
-    while (terms && corpus->frequencies[terms - 1] < scope.least_frequency)
-        terms--;
+    uint32_t terms = kl_terms_as_frequent(corpus, scope.least_frequency);
     *suffixes = (kl_suffixes){.starts = KL_NEW(arena, uint32_t, terms + 1),
                               .term_count = terms,
                               .roles = KL_NEW(arena, uint8_t, terms + 1)};

@@ -1,13 +1,12 @@
 #include "text/sites.h"
 
-#include "base/sort.h"
+#include "base/claims.h"
 
 enum {
     LONGEST_TITLE = 32,
     LONGEST_URL = 48,
     LONGEST_NAME = 7,
     FEWEST_PAGES = 3,
-
     MOST_ENDS_A_ROW = 2
 };
 
@@ -18,7 +17,7 @@ typedef struct {
 
 typedef struct {
     title_end *ends;
-    uint64_t *keys; /* of the words and the site */
+    kl_claim *claims; /* for the words and the site together */
     uint32_t count;
 } end_list;
 
@@ -34,12 +33,22 @@ static size_t length_of(const kl_corpus *corpus, uint32_t term) {
     return kl_strings_get(&corpus->lexicon->lexemes, corpus->lexemes[term]).length - 1;
 }
 
+/* Ranks number the terms of one row each in their own way. */
+static uint64_t add_to_key(uint64_t key, const kl_corpus *corpus, uint32_t row, uint32_t place) {
+    uint32_t item = corpus->items[place];
+    if (item >= KL_VALUE)
+        return kl_mix(key + (item & KL_BREAK));
+    bool shared = (item & ~KL_HINT) < corpus->shared_count;
+    return kl_mix(key + (shared ? item : (uint64_t)(kl_row_number(&corpus->rows, row) + 1) << 32));
+}
+
 /* The name is the word before the ending, which may be two words long, as in "co.uk". */
-static void read_host(const kl_corpus *corpus, uint32_t start, uint32_t end, page *found) {
+static void read_host(const kl_corpus *corpus, uint32_t row, uint32_t start, uint32_t end,
+                      page *found) {
     enum { LONGEST_ENDING = 3 };
     uint32_t host_end = start + 1;
     for (; host_end < end && corpus->items[host_end] < KL_VALUE; host_end++)
-        found->site = kl_mix(found->site + corpus->items[host_end]);
+        found->site = add_to_key(found->site, corpus, row, host_end);
     for (uint32_t after = host_end - 1; after > start + 1; after--) {
         found->name = corpus->items[after - 1] & ~KL_HINT;
         if (length_of(corpus, found->name) > LONGEST_ENDING ||
@@ -52,7 +61,7 @@ static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, ui
                        page *found) {
     const kl_token *tokens = kl_corpus_tokens(corpus, row, start);
     if (tokens[0] & KL_URL_FIELD) {
-        read_host(corpus, start, end, found);
+        read_host(corpus, row, start, end, found);
         return;
     }
     found->text_values++;
@@ -83,9 +92,10 @@ static page read_page(const kl_corpus *corpus, uint32_t row) {
 static void add_end(end_list *list, const kl_corpus *corpus, title_end added, uint64_t site) {
     if (added.end - added.start > LONGEST_NAME)
         return;
-    list->keys[list->count] = site;
+    uint64_t key = site;
     for (uint32_t place = added.start; place < added.end; place++)
-        list->keys[list->count] = kl_mix(list->keys[list->count] + corpus->items[place]);
+        key = add_to_key(key, corpus, added.row, place);
+    list->claims[list->count] = (kl_claim){key, .sum = 1};
     list->ends[list->count++] = added;
 }
 
@@ -118,7 +128,7 @@ static void count_name(const kl_corpus *corpus, title_end name, uint32_t *rows_a
 
 void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena) {
     size_t most = (size_t)corpus->rows.count * MOST_ENDS_A_ROW;
-    end_list list = {KL_NEW(arena, title_end, most), KL_NEW(arena, uint64_t, most), 0};
+    end_list list = {KL_NEW(arena, title_end, most), KL_NEW(arena, kl_claim, most), 0};
     uint32_t *rows_as_host = KL_ZEROS(arena, uint32_t, corpus->shared_count);
     page *pages = KL_NEW(arena, page, corpus->rows.count);
     uint32_t *rows_as_name = KL_ZEROS(arena, uint32_t, corpus->shared_count);
@@ -128,16 +138,15 @@ void kl_weaken_site_names(kl_corpus *corpus, int threads, kl_arena *arena) {
     for (uint32_t row = 0; row < corpus->rows.count; row++)
         pages[row] = read_page(corpus, row);
     list_ends(corpus, pages, &list);
-    const uint32_t *order = kl_order(arena, list.keys, list.count);
-    for (uint32_t first = 0, end = 0; order && first < list.count; first = end) {
-        while (end < list.count && list.keys[order[end]] == list.keys[order[first]])
-            end++;
-        for (uint32_t i = first; end - first >= FEWEST_PAGES && i < end; i++)
-            count_name(corpus, list.ends[order[i]], rows_as_name);
-    }
+    kl_settle_claims(corpus->team, arena, list.claims, list.count);
+    for (uint32_t i = 0; i < list.count; i++)
+        if (list.claims[i].sum >= FEWEST_PAGES)
+            count_name(corpus, list.ends[i], rows_as_name);
     for (uint32_t row = 0; row < corpus->rows.count; row++)
         if (pages[row].name < corpus->shared_count)
             rows_as_host[pages[row].name]++;
+    kl_combine(corpus->team, arena, KL_SUM_32, rows_as_name, corpus->shared_count);
+    kl_combine(corpus->team, arena, KL_SUM_32, rows_as_host, corpus->shared_count);
     for (uint32_t term = 0; term < corpus->shared_count; term++) {
         uint32_t rows = corpus->frequencies[term];
         bool names_host = rows_as_host[term] >= FEWEST_PAGES && 4 * rows_as_host[term] >= 3 * rows;

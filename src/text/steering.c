@@ -169,9 +169,11 @@ bool kl_parse_field_weight(const char *entry, klynge_text *name, float *weight) 
     return value >= 0 && value <= HEAVIEST_FIELD;
 }
 
-float *kl_field_weights(const kl_strings *names, const kl_text_options *options, kl_arena *arena) {
-    float *weights = KL_NEW(arena, float, kl_strings_count(names));
-    for (size_t field = 0; weights && field < kl_strings_count(names); field++)
+void kl_weigh_fields(kl_corpus *corpus, const kl_text_options *options, kl_arena *arena) {
+    const kl_strings *names = &corpus->documents->field_names;
+    corpus->field_count = (uint32_t)kl_strings_count(names);
+    float *weights = corpus->field_weights = KL_NEW(arena, float, corpus->field_count);
+    for (uint32_t field = 0; weights && field < corpus->field_count; field++)
         weights[field] = 1;
     for (size_t i = 0; weights && i < options->field_weights.count; i++) {
         klynge_text name;
@@ -179,8 +181,8 @@ float *kl_field_weights(const kl_strings *names, const kl_text_options *options,
         if (kl_parse_field_weight(options->field_weights.items[i], &name, &weight) &&
             kl_strings_find(names, name) != KL_NONE)
             weights[kl_strings_find(names, name)] = weight;
+        corpus->heaviest_field = KL_MAX(corpus->heaviest_field, KL_MAX(weight, 1));
     }
-    return weights;
 }
 
 void kl_steering_mark(const kl_steering *steering, kl_corpus *corpus, const uint32_t *term_of,
@@ -189,10 +191,11 @@ void kl_steering_mark(const kl_steering *steering, kl_corpus *corpus, const uint
                                            [KL_NUMBERS_KEPT] = KL_WORD,
                                            [KL_NUMBERS_DROPPED] = KL_IGNORED};
     for (uint32_t term = 0; term < corpus->term_count; term++) {
-        kl_kind kind = kl_lexeme_kind(corpus->lexicon, corpus->lexemes[term]);
+        uint32_t lexeme = corpus->lexemes[term];
+        kl_kind kind = lexeme == KL_NONE ? KL_IGNORED : kl_lexeme_kind(corpus->lexicon, lexeme);
         corpus->kinds[term] = (uint8_t)(kind == KL_NUMBER ? number_kinds[options->numbers] : kind);
     }
     for (kl_language_set left = corpus->rows.present; left; left &= left - 1)
         mark_notes(steering, corpus, term_of, __builtin_ctzll(left));
-    corpus->continuation = steering->synonym_at ? term_of[steering->continuation] : KL_NONE;
+    corpus->continuation = steering->continuation;
 }

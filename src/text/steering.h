@@ -38,8 +38,8 @@ void kl_steering_apply_synonyms(const kl_steering *steering, uint32_t *items, ui
 void kl_steering_mark(const kl_steering *steering, kl_corpus *corpus, const uint32_t *term_of,
                       const kl_text_options *options);
 
-/* The weight of each of the named fields. */
-float *kl_field_weights(const kl_strings *names, const kl_text_options *options, kl_arena *arena);
+/* Sets what the corpus knows of its documents' fields. */
+void kl_weigh_fields(kl_corpus *corpus, const kl_text_options *options, kl_arena *arena);
 
 /* Splits "title=2". False if it is not a name and a weight from 0 to 100. */
 bool kl_parse_field_weight(const char *entry, klynge_text *name, float *weight);

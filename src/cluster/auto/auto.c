@@ -6,6 +6,9 @@
 
 #include "base/sort.h"
 #include "cluster/centroids.h"
+#include "cluster/excerpt.h"
+#include "cluster/sample.h"
+#include "cluster/spread.h"
 #include "matrix/neighbours.h"
 
 enum {
@@ -23,7 +26,7 @@ static kl_matrix weigh(const kl_job *job, bool few) {
                         .supporting = 0.2F,
                         .hint = 0.6F,
                         .needs_topic = true,
-                        .most_columns = kl_columns_for_parts(job->wanted),
+                        .most_columns = kl_dense_columns(job),
                         .most_terms = MOST_TERMS_A_ROW};
     if (!few || !job->settings->automatic.clues)
         return kl_term_matrix(job->arena, job->corpus, recipe, job->threads);
@@ -59,8 +62,8 @@ static float keep_largest(kl_arena *arena, kl_partition *partition, uint32_t row
 }
 
 static kl_partition topics_by_communities(const kl_job *job, const kl_matrix *matrix) {
-    kl_matrix graph = kl_neighbours(
-        job->arena, matrix, 2 * (uint32_t)job->settings->automatic.neighbours, job->threads);
+    kl_matrix graph =
+        kl_neighbours(matrix, 2 * (uint32_t)job->settings->automatic.neighbours, kl_crew_of(job));
     /* A row of a small topic has few true neighbours, which must outweigh the many chance ones. */
     for (uint32_t i = 0; !job->arena->failed && i < kl_cell_count(&graph); i++)
         graph.cells[i].value *= sqrtf(graph.cells[i].value);
@@ -77,7 +80,7 @@ static kl_partition topics_by_count(const kl_job *job, const kl_matrix *matrix, 
         (units.cells = KL_COPY(job->arena, kl_cell, matrix->cells, kl_cell_count(matrix))))
         kl_normalise_rows(&units);
     kl_effort effort = {kl_usual_restarts(matrix->rows, MOST_RESTARTS), MOST_PASSES, job->threads,
-                        kl_job_pulse(job)};
+                        kl_job_pulse(job), job->corpus->team};
     return kl_spherical(job->arena, &units, job->wanted, effort);
 }
 
@@ -94,18 +97,27 @@ static bool link_topics(const kl_job *job, const kl_matrix *matrix, kl_partition
     return true;
 }
 
+static kl_partition topics_of_sample(const kl_job *job, const kl_matrix *matrix, bool few) {
+    kl_matrix sample = kl_sample_of(job, matrix);
+    kl_partition topics = kl_partition_here(job, job->wanted ? topics_by_count(job, &sample, !few)
+                                                             : topics_by_communities(job, &sample));
+    if (kl_job_ok(job) && job->settings->automatic.refine)
+        kl_sharpen(job, matrix, topics);
+    else if (kl_job_ok(job) && kl_is_sampled(job))
+        kl_spread(job, matrix, topics, 1);
+    return topics;
+}
+
 bool kl_auto(kl_job *job, const kl_level *top) {
-    bool few = job->corpus->rows.count <= FEW_ROWS;
+    bool few = job->corpus->rows.total <= FEW_ROWS;
+    if (few && job->corpus->team)
+        return kl_run_alone(job, top, kl_auto);
     kl_matrix matrix = weigh(job, few);
     if (!kl_job_step(job, "grouping", 0))
         return false;
     kl_partition topics;
-    if (!few || !link_topics(job, &matrix, &topics)) {
-        topics =
-            job->wanted ? topics_by_count(job, &matrix, !few) : topics_by_communities(job, &matrix);
-        if (job->settings->automatic.refine && kl_job_ok(job))
-            kl_sharpen(job, &matrix, topics);
-    }
+    if (!few || !link_topics(job, &matrix, &topics))
+        topics = topics_of_sample(job, &matrix, few);
     if (!kl_job_ok(job))
         return false;
     kl_matrix sets = kl_final_members(job, &matrix, topics);

@@ -73,8 +73,8 @@ KL_VECTORISED static float scale_to_cosines(const kl_dense *dots, float *scales)
 static float find_cosines(const kl_job *job, const kl_matrix *matrix, const kl_dense *dots,
                           const kl_dense *cosines) {
     kl_arena *arena = job->arena;
-    kl_matrix graph =
-        kl_neighbours(arena, matrix, (uint32_t)job->settings->automatic.neighbours, 1);
+    kl_matrix graph = kl_neighbours(matrix, (uint32_t)job->settings->automatic.neighbours,
+                                    (kl_crew){arena, 1, NULL});
     kl_matrix blend = blend_of(job, &graph);
     uint32_t rows = matrix->rows;
     kl_matrix turned = kl_transpose(arena, matrix);

@@ -8,7 +8,6 @@
 
 #include "base/sort.h"
 #include "cluster/auto/auto.h"
-#include "matrix/dense.h"
 
 enum { MOST_ROUNDS = 10, ROWS_FOR_ONE_MOVE = 500, LEAST_CELLS_A_THREAD = 20000 };
 
@@ -18,7 +17,7 @@ typedef struct {
     float *confidence; /* by row: how much it counts in its part */
     float *units;      /* by column: the mean of its cells */
     float *telling;    /* by column */
-    kl_dense counts;   /* by column and part */
+    kl_part_sums counts;
     kl_dense evidence; /* the same: the telling weight times the log of the word's likelihood */
     kl_dense by_part;  /* the rows named below */
     kl_dense scratch;  /* a row for each thread */
@@ -45,30 +44,17 @@ KL_INLINE float quick_log(float value) {
     return (float)exponent * 0.693147F + ratio * (2 + square * (0.6667F + square * 0.4346F));
 }
 
-static void count_words(const mixture *model, float smoothing) {
-    const kl_matrix *matrix = model->matrix;
+static void count_words(const kl_job *job, const mixture *model, float smoothing) {
     uint32_t parts = model->partition.parts;
+    kl_add_up_parts(&model->counts, model->matrix, model->partition.part_of, model->confidence,
+                    kl_crew_of(job));
+    const float *masses = model->counts.masses;
     float *shares = kl_dense_row(&model->by_part, SHARES);
-    memset(model->counts.values, 0,
-           (size_t)model->counts.rows * model->counts.stride * sizeof(float));
-    memset(shares, 0, parts * sizeof *shares);
-    for (uint32_t row = 0; row < matrix->rows; row++) {
-        uint32_t part = model->partition.part_of[row];
-        kl_vector words = kl_row(matrix, row);
-        float mass = 0;
-        for (uint32_t i = 0; part != KL_NONE && i < words.size; i++) {
-            float added = model->confidence[row] * words.cells[i].value;
-            kl_dense_row(&model->counts, words.cells[i].index)[part] += added;
-            mass += added;
-        }
-        if (part != KL_NONE)
-            shares[part] += mass;
-    }
     double total = 1e-9;
     for (uint32_t part = 0; part < parts; part++)
-        total += shares[part];
+        total += masses[part];
     for (uint32_t part = 0; part < model->by_part.stride; part++) {
-        shares[part] = (float)(shares[part] / total) + 1e-9F;
+        shares[part] = (float)(masses[part] / total) + 1e-9F;
         kl_dense_row(&model->by_part, SCALES)[part] = 1 / (shares[part] * (float)parts * smoothing);
     }
 }
@@ -76,11 +62,11 @@ static void count_words(const mixture *model, float smoothing) {
 /* The divergence of the word's spread over the parts from that of all words. A few imagined
  * occurrences, spread evenly, keep a rare word from seeming telling by chance. */
 KL_VECTORISED static void weigh_column(const mixture *model, uint32_t column) {
-    const float *counts = kl_dense_row(&model->counts, column);
+    const float *counts = kl_dense_row(&model->counts.by_column, column);
     const float *shares = kl_dense_row(&model->by_part, SHARES);
     const float *scales = kl_dense_row(&model->by_part, SCALES);
     float *restrict evidence = kl_dense_row(&model->evidence, column);
-    size_t stride = model->counts.stride;
+    size_t stride = model->evidence.stride;
     float imagined = IMAGINED_ROWS * model->units[column];
     float whole = 1 / (kl_sum_lanes(counts, stride) + imagined);
 #pragma omp simd
@@ -108,8 +94,8 @@ KL_VECTORISED static kl_cell judge_row(const mixture *model, uint32_t row, float
         weight += telling;
         if (own == KL_NONE)
             continue;
-        float others =
-            kl_dense_row(&model->counts, word.index)[own] - model->confidence[row] * word.value;
+        float others = kl_dense_row(&model->counts.by_column, word.index)[own] -
+                       model->confidence[row] * word.value;
         without_itself +=
             telling * quick_log(1 + KL_MAX(others, 0) * kl_dense_row(&model->by_part, SCALES)[own]);
     }
@@ -131,7 +117,7 @@ static uint32_t move_rows(const mixture *model, const bool *pinned, int threads)
 #pragma omp parallel num_threads(threads) reduction(+ : moves)
     {
 #pragma omp for
-        for (uint32_t column = 0; column < model->counts.rows; column++)
+        for (uint32_t column = 0; column < model->evidence.rows; column++)
             weigh_column(model, column);
 #pragma omp for schedule(dynamic, 256)
         for (uint32_t row = 0; row < model->matrix->rows; row++) {
@@ -148,19 +134,23 @@ static uint32_t move_rows(const mixture *model, const bool *pinned, int threads)
 }
 
 /* Returns the mean of all cells. */
-static float find_units(kl_arena *arena, const mixture *model) {
+static float find_units(const kl_job *job, const mixture *model) {
     const kl_matrix *matrix = model->matrix;
-    uint32_t *sizes = KL_ZEROS(arena, uint32_t, matrix->columns);
-    double total = 0;
-    for (uint32_t i = 0; sizes && i < kl_cell_count(matrix); i++) {
-        model->units[matrix->cells[i].index] += matrix->cells[i].value;
-        sizes[matrix->cells[i].index]++;
+    struct {
+        uint64_t sum, size;
+    } *columns = kl_arena_zeros(job->arena, matrix->columns, sizeof *columns), all = {0};
+    for (uint32_t i = 0; columns && i < kl_cell_count(matrix); i++) {
+        columns[matrix->cells[i].index].sum += kl_in_units(matrix->cells[i].value);
+        columns[matrix->cells[i].index].size++;
     }
-    for (uint32_t column = 0; sizes && column < matrix->columns; column++) {
-        total += model->units[column];
-        model->units[column] = sizes[column] ? model->units[column] / (float)sizes[column] : 1;
+    kl_combine(job->corpus->team, job->arena, KL_SUM_64, columns, 2 * (size_t)matrix->columns);
+    for (uint32_t column = 0; columns && column < matrix->columns; column++) {
+        uint64_t size = columns[column].size;
+        model->units[column] = size ? kl_of_units(columns[column].sum) / (float)size : 1;
+        all.sum += columns[column].sum;
+        all.size += size;
     }
-    return (float)(total / KL_MAX(kl_cell_count(matrix), 1));
+    return kl_of_units(all.sum) / (float)KL_MAX(all.size, 1);
 }
 
 void kl_sharpen(const kl_job *job, const kl_matrix *matrix, kl_partition partition) {
@@ -172,22 +162,22 @@ void kl_sharpen(const kl_job *job, const kl_matrix *matrix, kl_partition partiti
                      KL_NEW(arena, float, matrix->rows),
                      KL_ZEROS(arena, float, matrix->columns),
                      KL_NEW(arena, float, matrix->columns),
-                     kl_dense_new(arena, matrix->columns, partition.parts),
+                     kl_part_sums_new(arena, matrix->columns, partition.parts),
                      kl_dense_new(arena, matrix->columns, partition.parts),
                      kl_dense_new(arena, PART_ROWS, partition.parts),
                      kl_dense_new(arena, (uint32_t)threads, partition.parts)};
     const bool *pinned = kl_pin_rows(job, matrix, partition);
     if (arena->failed || !partition.parts)
         return;
-    float smoothing = SMOOTHING * find_units(arena, &model);
+    float smoothing = SMOOTHING * find_units(job, &model);
     for (uint32_t row = 0; row < matrix->rows; row++)
         model.confidence[row] = 1;
-    for (int round = 0;
-         round < MOST_ROUNDS && kl_job_step(job, "sharpening", (double)round / MOST_ROUNDS);
+    uint32_t few = job->corpus->rows.total / ROWS_FOR_ONE_MOVE;
+    for (uint32_t round = 0, moves = KL_NONE;
+         round < MOST_ROUNDS && moves > few && kl_job_step(job, "sharpening", kl_settling(round));
          round++) {
-        count_words(&model, smoothing);
-        if (move_rows(&model, pinned, threads) <= matrix->rows / ROWS_FOR_ONE_MOVE)
-            break;
+        count_words(job, &model, smoothing);
+        moves = kl_total(job, move_rows(&model, pinned, threads));
     }
     kl_arena_release(arena, mark);
 }

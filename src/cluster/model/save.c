@@ -88,20 +88,17 @@ static void list_nodes(node_list *list, const klynge_cluster *clusters, size_t c
 
 static kl_matrix member_rows(const kl_job *job, const node_list *nodes) {
     const kl_rows *rows = &job->corpus->rows;
-    uint32_t *row_of = KL_NEW(job->arena, uint32_t, rows->first_copy[rows->count]);
     kl_matrix members = kl_matrix_new(job->arena, nodes->count, rows->count, nodes->members);
     if (job->arena->failed)
         return members;
-    for (uint32_t row = 0; row < rows->count; row++)
-        for (uint32_t copy = rows->first_copy[row]; copy < rows->first_copy[row + 1]; copy++)
-            row_of[rows->documents[copy]] = copy == rows->first_copy[row] ? row : KL_NONE;
     for (uint32_t node = 0; node < nodes->count; node++) {
         const klynge_cluster *cluster = nodes->clusters[node];
         kl_vector found = {kl_matrix_next_row(&members), 0};
-        for (size_t i = 0; i < cluster->size; i++)
-            if (row_of[cluster->documents[i]] != KL_NONE)
-                found.cells[found.size++] =
-                    (kl_cell){row_of[cluster->documents[i]], cluster->strengths[i]};
+        for (size_t i = 0; i < cluster->size; i++) {
+            uint32_t row = rows->number_of[cluster->documents[i]];
+            if (rows->documents[row] == cluster->documents[i])
+                found.cells[found.size++] = (kl_cell){row, cluster->strengths[i]};
+        }
         kl_matrix_end_row(&members, found.size);
     }
     return members;
