@@ -4,12 +4,13 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "input/json.h"
+#include "input/limits.h"
 
 enum {
     LIGHT_MS = 200,
     KEPT_CONTEXT_BYTES = 2 << 20, /* a larger body fills a context's caches for no later gain */
     FEWEST_VALUES_ALLOWED = 10000000,
-    VALUES_IN_OBJECT = 8,
     MOST_REGEXES = 2000,
     MOST_SETTINGS = 100000,
 };
@@ -107,21 +108,14 @@ bool kl_use_settings(kl_exchange *exchange, const kl_setting_list *settings) {
            kl_check_status(exchange, klynge_set(exchange->context, "threads", threads));
 }
 
-/* Parsed, "[],[]," takes thirty times its size and "{},{}," three hundred. */
 static bool check_value_count(kl_exchange *exchange) {
     const kl_buffer *body = &exchange->body;
     size_t most = KL_MAX(FEWEST_VALUES_ALLOWED, exchange->server->limits.bytes / 10);
-    if (body->count * VALUES_IN_OBJECT <= most)
-        return true;
-    size_t count = 0;
-    for (size_t i = 0; i < body->count; i++) {
-        char c = body->items[i];
-        count += (c == ',') + (c == '[') + (c == '{') * VALUES_IN_OBJECT;
-    }
-    return count <= most ||
+    return body->count * KL_VALUES_IN_OBJECT <= most ||
+           kl_count_json_values((klynge_text){body->items, body->count}) <= most ||
            kl_fail(&exchange->error, KLYNGE_TOO_LARGE,
                    "the body has more than %zu values, an object counting as %d (--max-body)", most,
-                   VALUES_IN_OBJECT);
+                   KL_VALUES_IN_OBJECT);
 }
 
 static bool take_turn(kl_exchange *exchange) {

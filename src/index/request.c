@@ -28,8 +28,7 @@ static bool apply(const kl_setting *setting, choices *chosen, klynge_context *co
                   kl_error *error) {
     const kl_parameter *own = kl_parameter_among(table, KL_COUNT(table), setting->name);
     if (!own)
-        return klynge_set(context, setting->name, setting->value) == KLYNGE_OK ||
-               kl_fail_setting(error, setting, klynge_message(context));
+        return kl_apply_setting(setting, context, error);
     kl_error fault = {0};
     return kl_set_parameter(chosen, own, setting->value, &fault) ||
            kl_fail_setting(error, setting, fault.message);

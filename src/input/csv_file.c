@@ -12,8 +12,8 @@ typedef struct {
     bool quoted, ended;
 } csv_file;
 
-bool kl_has_columns(klynge_text sample) {
-    return kl_find_layout(sample, "\t,;|").is_evident;
+bool kl_has_columns(klynge_text sample, kl_error *error) {
+    return kl_find_layout(sample, "\t,;|", error).is_evident;
 }
 
 /* Spreadsheets quote the cells of TSV, and most other programs do not. So there, from the first
@@ -86,9 +86,12 @@ bool kl_read_csv(kl_source *source, char usual) {
     const char given[] = {source->reader->separator, '\0'};
     const char *candidates = usual == '\t' ? "\t,;|" : ",\t;|";
     csv_file self = {.stream = stream,
-                     .table.layout = kl_find_layout(sample, *given ? given : candidates),
+                     .table.layout =
+                         kl_find_layout(sample, *given ? given : candidates, source->error),
                      .place = stream->place,
                      .quoted = true};
+    if (source->error->status)
+        return false;
     kl_settle_header(&self.table.layout, source->reader, stream->place.source);
     if (self.table.layout.dialect.separator == '\t')
         whole_rows(&self, sample, sample.length < KL_BYTES_JUDGED / 2);

@@ -58,12 +58,24 @@ static bool fail_listing(const char *path, int cause, kl_error *error) {
     return kl_fail(error, KLYNGE_IO_ERROR, "%s: cannot read: %s", path, strerror(cause));
 }
 
+/* NULL at the end and after a failure, which fts tells apart by errno alone. */
+static FTSENT *next_entry(FTS *walk, const char *path, kl_error *error) {
+    errno = 0;
+    FTSENT *found = error->status ? NULL : fts_read(walk);
+    int cause = found ? found->fts_errno : errno;
+    if (cause == ENOMEM)
+        kl_fail_memory(error);
+    else if (cause && !found)
+        fail_listing(path, cause, error);
+    return found;
+}
+
 static bool list_files(const char *path, kl_arena *paths, entries *files, kl_error *error) {
     char *roots[] = {kl_arena_string(paths, path, strlen(path)), NULL};
     FTS *walk = roots[0] ? fts_open(roots, FTS_LOGICAL, NULL) : NULL;
     if (!walk)
         return fail_listing(path, errno, error);
-    for (FTSENT *found; error->status == KLYNGE_OK && (found = fts_read(walk));) {
+    for (FTSENT *found; (found = next_entry(walk, path, error));) {
         const char *obstacle = found->fts_info == FTS_DP ? NULL : obstacle_of(found);
         if (!obstacle && found->fts_info != FTS_F)
             continue;

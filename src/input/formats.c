@@ -59,9 +59,10 @@ static bool read_by_content(kl_source *source) {
     if (!kl_stream_peek(&source->stream, KL_SAMPLE_SIZE, &sample))
         return false;
     const kl_reader *reader = source->reader;
-    if (reader->separator || reader->header != KL_HEADER_FOUND || kl_has_columns(sample))
+    if (reader->separator || reader->header != KL_HEADER_FOUND ||
+        kl_has_columns(sample, source->error))
         return kl_read_csv(source, ',');
-    return kl_read_text_lines(source);
+    return !source->error->status && kl_read_text_lines(source);
 }
 
 /* Where pages are expected, a fragment of one is enough. */

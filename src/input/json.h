@@ -42,6 +42,10 @@ void kl_json_start(kl_json *json, klynge_text text, kl_place place);
 /* In place of kl_json_start(): takes its text from `stream`, a block at a time. */
 void kl_json_follow(kl_json *json, kl_stream *stream, kl_json_watcher watcher);
 
+/* What parsing `text` would cost in memory, at most: "[],[]," takes thirty times its size and
+ * "{},{}," three hundred, so an object counts as KL_VALUES_IN_OBJECT. */
+size_t kl_count_json_values(klynge_text text);
+
 /* Skips blanks; false at the end of the text. */
 bool kl_json_more(kl_json *json);
 

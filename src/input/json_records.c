@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "input/limits.h"
 #include "input/names.h"
 
 static bool add_members(kl_json *json, kl_set *set, json_object *object) {
@@ -37,11 +38,20 @@ static bool add_values(kl_json *json, kl_set *set, json_object *value) {
     return field != KL_NONE && kl_set_add_cell(set, field, text, json->error);
 }
 
+/* A long name would be repeated for each member below it. */
+static bool check_name(const kl_json *json) {
+    if (json->name.failed)
+        return kl_fail_memory(json->error);
+    return json->name.count <= KL_MOST_NAME_BYTES ||
+           kl_fail_at(json->error, KLYNGE_TOO_LARGE, json->place,
+                      "the name of a field has more than %d bytes", KL_MOST_NAME_BYTES);
+}
+
 bool kl_json_add_member(kl_json *json, kl_set *set, const char *name, json_object *value) {
     size_t prefix = json->name.count;
     kl_put(&json->name, ".", prefix > 0);
     kl_put_string(&json->name, name);
-    bool added = json->name.failed ? kl_fail_memory(json->error) : add_values(json, set, value);
+    bool added = check_name(json) && add_values(json, set, value);
     json->name.count = prefix;
     return added;
 }

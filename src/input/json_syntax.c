@@ -1,6 +1,6 @@
-#include "input/json.h"
-
 #include "input/json_syntax.h"
+
+#include <errno.h>
 
 #include "input/limits.h"
 
@@ -100,19 +100,48 @@ bool kl_json_take(kl_json *json, char sign) {
     return true;
 }
 
+/* Ends as a block does. The limits are checked between steps. */
+static size_t next_step(klynge_text rest) {
+    enum { STEP = 1 << 20 };
+    const char *comma =
+        rest.length > STEP ? memchr(rest.bytes + STEP, ',', rest.length - STEP) : NULL;
+    return comma ? (size_t)(comma - rest.bytes) + 1 : rest.length;
+}
+
+size_t kl_count_json_values(klynge_text text) {
+    size_t count = 0;
+    for (const char *at = text.bytes; at < text.bytes + text.length; at++)
+        count += (*at == ',') + (*at == '[') + (*at == '{') * KL_VALUES_IN_OBJECT;
+    return count;
+}
+
+static bool check_unfinished(kl_json *json, size_t size, size_t values) {
+    if (size >> 20 >= KL_MOST_HELD_MIB)
+        return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
+                          "a JSON value of more than %d MiB", KL_MOST_HELD_MIB);
+    return values <= KL_MOST_JSON_VALUES ||
+           kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
+                      "more than %d values in one JSON document, an object counting as %d",
+                      KL_MOST_JSON_VALUES, KL_VALUES_IN_OBJECT);
+}
+
 bool kl_json_parse_value(kl_json *json, json_object **value) {
     enum json_tokener_error status = json_tokener_continue;
     size_t size = 0;
+    size_t values = 0;
     do {
-        *value = json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)json->rest.length);
+        errno = 0;
+        *value = json_tokener_parse_ex(json->tokener, json->rest.bytes, (int)next_step(json->rest));
         status = json_tokener_get_error(json->tokener);
-        size_t length = KL_MIN(json_tokener_get_parse_end(json->tokener), json->rest.length);
-        json->rest = kl_text_after(json->rest, length);
-        size += length;
-        if (status == json_tokener_continue && size >> 20 >= KL_MOST_HELD_MIB)
-            return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
-                              "a JSON value of more than %d MiB", KL_MOST_HELD_MIB);
-    } while (status == json_tokener_continue && take_block(json));
+        if (!*value && errno == ENOMEM) /* json-c has no status for it */
+            return kl_fail_memory(json->error);
+        klynge_text taken = {json->rest.bytes,
+                             KL_MIN(json_tokener_get_parse_end(json->tokener), json->rest.length)};
+        json->rest = kl_text_after(json->rest, taken.length);
+        if (status == json_tokener_continue &&
+            !check_unfinished(json, size += taken.length, values += kl_count_json_values(taken)))
+            return false;
+    } while (status == json_tokener_continue && (json->rest.length || take_block(json)));
     if (status == json_tokener_error_depth)
         return kl_fail_at(json->error, KLYNGE_TOO_LARGE, kl_json_place(json),
                           "JSON nested more than %d deep", KL_MOST_NESTING);

@@ -78,13 +78,15 @@ static size_t first_row_below_title(const trial *self) {
     return regular ? first : 0;
 }
 
-static void try_dialect(trial *self, klynge_text text, kl_dialect dialect) {
+static void try_dialect(trial *self, klynge_text text, kl_dialect dialect, kl_error *error) {
     *self = (trial){.dialect = dialect};
     klynge_text sample = {text.bytes, KL_MIN(text.length, KL_BYTES_JUDGED)};
-    kl_error error;
-    kl_error_clear(&error);
-    kl_parse_csv(sample, dialect, (kl_place){"", 1}, summarise_row, self, &error);
-    self->broken = error.status != KLYNGE_OK;
+    kl_error fault;
+    kl_error_clear(&fault);
+    kl_parse_csv(sample, dialect, (kl_place){"", 1}, summarise_row, self, &fault);
+    self->broken = fault.status != KLYNGE_OK;
+    if (fault.status == KLYNGE_NO_MEMORY)
+        kl_fail_memory(error);
     self->first = first_row_below_title(self);
 }
 
@@ -133,13 +135,13 @@ static kl_layout layout_of(const trial *self) {
                        .wholes = ~not_wholes};
 }
 
-kl_layout kl_find_layout(klynge_text text, const char *separators) {
+kl_layout kl_find_layout(klynge_text text, const char *separators, kl_error *error) {
     trial best = {0};
     for (const char *separator = separators; *separator; separator++) {
         trial next;
-        try_dialect(&next, text, (kl_dialect){*separator, true});
+        try_dialect(&next, text, (kl_dialect){*separator, true}, error);
         if (next.broken && *separator == '\t')
-            try_dialect(&next, text, (kl_dialect){'\t', false});
+            try_dialect(&next, text, (kl_dialect){'\t', false}, error);
         if (separator == separators || merit(&next) > merit(&best))
             best = next;
     }

@@ -15,8 +15,8 @@ typedef struct {
     uint64_t wholes; /* a bit for each of the first columns */
 } kl_layout;
 
-/* Picks among `separators`, of which the first wins a tie. */
-kl_layout kl_find_layout(klynge_text text, const char *separators);
+/* Picks among `separators`, of which the first wins a tie. Only a lack of memory sets `error`. */
+kl_layout kl_find_layout(klynge_text text, const char *separators, kl_error *error);
 
 /* Hands the rows of `sheet` to `handle` until it returns false. */
 typedef void (*kl_row_walk)(void *sheet, kl_row_handler handle, void *user);

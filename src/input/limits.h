@@ -1,11 +1,14 @@
-/* How much input is read before it is refused. docs/formats.md lists the same figures. */
+/* How much input is read before it is refused. docs/limits.md lists the same figures. */
 #ifndef KL_INPUT_LIMITS_H
 #define KL_INPUT_LIMITS_H
 
 enum {
     KL_MOST_RECORDS = 10000000,
     KL_MOST_FIELDS = 10000,
+    KL_MOST_NAME_BYTES = 4096, /* of the dotted path to a value in JSON */
     KL_MOST_NESTING = 64,
+    KL_MOST_JSON_VALUES = 20000000, /* of a document or a reply, which is parsed whole */
+    KL_VALUES_IN_OBJECT = 8,
     KL_MOST_SOURCE_MIB = 16384,
     KL_MOST_HELD_MIB = 2000,    /* json-c and ICU take lengths as int */
     KL_FREE_INFLATED_MIB = 128, /* up to here, gzip may expand by any factor */

@@ -44,12 +44,18 @@ bool kl_fail_setting(kl_error *error, const kl_setting *setting, const char *cau
     return kl_fail(error, KLYNGE_BAD_PARAMETER, "%s", cause);
 }
 
+bool kl_apply_setting(const kl_setting *setting, klynge_context *context, kl_error *error) {
+    klynge_status status = klynge_set(context, setting->name, setting->value);
+    if (status == KLYNGE_NO_MEMORY)
+        return kl_fail_memory(error);
+    return status == KLYNGE_OK || kl_fail_setting(error, setting, klynge_message(context));
+}
+
 bool kl_apply_settings(const kl_setting_list *settings, klynge_context *context, kl_error *error) {
     for (size_t i = 0; i < settings->count; i++) {
         const kl_setting *setting = &settings->items[i];
-        if (strcmp(setting->name, "fields") != 0 &&
-            klynge_set(context, setting->name, setting->value) != KLYNGE_OK)
-            return kl_fail_setting(error, setting, klynge_message(context));
+        if (strcmp(setting->name, "fields") != 0 && !kl_apply_setting(setting, context, error))
+            return false;
     }
     return true;
 }

@@ -32,7 +32,10 @@ bool kl_add_json_settings(kl_setting_list *settings, struct json_object *paramet
 bool kl_add_request_settings(kl_setting_list *settings, struct json_object *request, kl_place place,
                              kl_error *error);
 
-/* Calls klynge_set() for all but "fields", which is the reader's. */
+/* Calls klynge_set(). */
+bool kl_apply_setting(const kl_setting *setting, klynge_context *context, kl_error *error);
+
+/* The same for all but "fields", which is the reader's. */
 bool kl_apply_settings(const kl_setting_list *settings, klynge_context *context, kl_error *error);
 
 /* KLYNGE_BAD_PARAMETER for an option; KLYNGE_BAD_INPUT, with its place, for a request. */

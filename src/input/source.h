@@ -46,7 +46,7 @@ bool kl_read_pdf(kl_source *source);
 bool kl_read_csv(kl_source *source, char usual);
 
 /* Is this the start of a table, rather than of lines of text? */
-bool kl_has_columns(klynge_text sample);
+bool kl_has_columns(klynge_text sample, kl_error *error);
 
 /* These two skip the files that cannot be read. */
 bool kl_read_folder(kl_source *source, const char *path);

@@ -91,6 +91,8 @@ static void on_fault(void *user, const void *fault) {
     const xmlError *cause = fault;
     if (xml->has_stopped || cause->level < XML_ERR_ERROR || cause->domain == XML_FROM_NAMESPACE)
         return;
+    if (cause->code == XML_ERR_NO_MEMORY)
+        kl_fail_memory(xml->error);
     const char *message = cause->message ? cause->message : "";
     if (cause->code == XML_ERR_DOCUMENT_END && !xml->is_complete)
         message = "it ends too early";

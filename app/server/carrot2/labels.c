@@ -49,6 +49,8 @@ klynge_text kl_shown_label(kl_labeller *labeller, const char *label) {
             kl_put(shown, word.bytes, word.length);
         kl_put(shown, " ", rest.length > 0);
     }
+    if (shown->failed)
+        kl_fail_memory(&labeller->exchange->error);
     return shown->count && !shown->failed ? (klynge_text){shown->items, shown->count}
                                           : kl_text_of(label);
 }

@@ -1,5 +1,6 @@
 #include "input/office/archive.h"
 
+#include <errno.h>
 #include <isa-l/crc.h>
 #include <limits.h>
 #include <pthread.h>
@@ -41,6 +42,12 @@ static bool fail(const kl_archive *archive, klynge_status status, const char *ca
     return kl_fail(archive->source->error, status, "%s: %s", archive->name, cause);
 }
 
+/* After a call that failed. Without memory, libzip often calls a sound file inconsistent. */
+static void note_starving(const kl_archive *archive) {
+    if (errno == ENOMEM)
+        kl_fail_memory(archive->source->error);
+}
+
 bool kl_archive_open(kl_archive *archive, kl_source *source) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     *archive = (kl_archive){.source = source, .name = source->stream.place.source};
@@ -57,10 +64,13 @@ bool kl_archive_open(kl_archive *archive, kl_source *source) {
     zip_source_t *buffer = libzip.zip_source_buffer_create(bytes.bytes, bytes.length, 0, NULL);
     if (!buffer)
         return kl_fail_memory(source->error);
+    errno = 0;
     archive->zip = libzip.zip_open_from_source(buffer, ZIP_RDONLY, NULL);
-    if (!archive->zip)
-        libzip.zip_source_free(buffer);
-    return archive->zip || fail(archive, KLYNGE_BAD_INPUT, "the file is damaged or cut short");
+    if (archive->zip)
+        return true;
+    note_starving(archive);
+    libzip.zip_source_free(buffer);
+    return fail(archive, KLYNGE_BAD_INPUT, "the file is damaged or cut short");
 }
 
 void kl_archive_close(kl_archive *archive) {
@@ -140,8 +150,7 @@ static void feed_part(kl_archive *archive, unpacker *from, const zip_stat_t *ent
             !kl_xml_feed(xml, bytes) || !bytes.length)
             return;
     }
-    if (from->inflated.failed)
-        kl_fail_memory(xml->error);
+    note_starving(archive);
     kl_fail(xml->error, KLYNGE_BAD_INPUT, "%s: this part is damaged or has a password", xml->name);
 }
 
@@ -151,6 +160,7 @@ static void unpack_part(kl_archive *archive, const zip_stat_t *entry, kl_xml *xm
         kl_fail_memory(xml->error);
         return;
     }
+    errno = 0;
     from->is_deflated = entry->comp_method == ZIP_CM_DEFLATE;
     from->file = libzip.zip_fopen_index(archive->zip, entry->index,
                                         from->is_deflated ? ZIP_FL_COMPRESSED : 0);

@@ -1,5 +1,6 @@
 #include "input/page/html.h"
 
+#include <errno.h>
 #include <libxml/HTMLparser.h>
 #include <stdio.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     kl_outliner outliner;
     bool holds_ampersand; /* which may turn out to begin an entity */
     bool owes_semicolon;  /* which ended one, and is yet to come as text */
+    bool is_starved;      /* libxml2 got no memory, which it may tell only by never beginning */
     size_t steps;
 } reading;
 
@@ -28,6 +30,10 @@ static void count_steps(reading *self, size_t steps) {
     self->steps += steps;
     if (self->steps > MOST_STEPS)
         xmlStopParser(self->parser);
+}
+
+static void on_begin(void *user) {
+    ((reading *)user)->is_starved = false;
 }
 
 static void on_start(void *user, const xmlChar *tag, const xmlChar **attributes) {
@@ -79,24 +85,32 @@ static void on_text(void *user, const xmlChar *bytes, int length) {
 /* `fault` is const from libxml2 2.12 on, and a plain pointer suits both. */
 static void on_fault(void *user, const void *fault) {
     reading *self = user;
-    (void)fault;
+    if (((const xmlError *)fault)->code == XML_ERR_NO_MEMORY) {
+        self->is_starved = true;
+        xmlStopParser(self->parser); /* or it may never end */
+    }
     count_steps(self, self->outliner.open.count);
 }
 
 /* libxml2 drops names in silence once its dictionary is full. */
-static bool has_lost_names(const reading *self) {
+static bool has_lost_names(reading *self) {
     static const xmlChar long_name[128] = {0};
-    return !xmlDictLookup(self->parser->dict, long_name, sizeof long_name);
+    errno = 0;
+    bool lost = !xmlDictLookup(self->parser->dict, long_name, sizeof long_name);
+    self->is_starved |= lost && errno == ENOMEM;
+    return lost;
 }
 
 static void run_parser(reading *self, klynge_text html) {
     *self->parser->sax = (htmlSAXHandler){.initialized = XML_SAX2_MAGIC,
+                                          .startDocument = on_begin,
                                           .startElement = on_start,
                                           .endElement = on_end,
                                           .characters = on_text,
                                           .ignorableWhitespace = on_text,
                                           .serror = (xmlStructuredErrorFunc)on_fault};
     self->parser->userData = self;
+    self->is_starved = true;
     xmlDictSetLimit(self->parser->dict, MOST_NAME_BYTES);
     /* Without RECOVER, a script ends at the first end tag inside it. */
     int options = HTML_PARSE_RECOVER | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
@@ -113,7 +127,7 @@ bool kl_parse_html(klynge_text html, kl_outline *outline, kl_place place, kl_err
         run_parser(&self, html);
     bool too_tangled = self.steps > MOST_STEPS || (ready && has_lost_names(&self));
     htmlFreeParserCtxt(self.parser);
-    if (!kl_outliner_end(&self.outliner) || !ready)
+    if (!kl_outliner_end(&self.outliner) || !ready || self.is_starved)
         return kl_fail_memory(error);
     return !too_tangled ||
            kl_fail_at(error, KLYNGE_TOO_LARGE, place,

@@ -3,6 +3,7 @@
 #include <brotli/decode.h>
 #include <stdlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "input/encoding.h"
 #include "input/inflater.h"
@@ -96,6 +97,9 @@ static bool unpack_brotli(klynge_text body, kl_buffer *out) {
         result = BrotliDecoderDecompressStream(state, &left, &packed, &room, &target, NULL);
         out->count += STEP - room;
     }
+    BrotliDecoderErrorCode cause = state ? BrotliDecoderGetErrorCode(state) : 0;
+    out->failed |= cause >= BROTLI_DECODER_ERROR_ALLOC_BLOCK_TYPE_TREES &&
+                   cause <= BROTLI_DECODER_ERROR_ALLOC_CONTEXT_MODES;
     BrotliDecoderDestroyInstance(state);
     return result != BROTLI_DECODER_RESULT_ERROR;
 }
@@ -111,6 +115,7 @@ static bool unpack_zstd(klynge_text body, kl_buffer *out) {
         out->count += target.pos;
         more = packed.pos < packed.size || target.pos == STEP;
     }
+    out->failed |= ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation;
     ZSTD_freeDCtx(state);
     return !ZSTD_isError(result);
 }
