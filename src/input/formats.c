@@ -99,8 +99,6 @@ static bool read_by_name(kl_source *source, const char *path) {
     kl_split split = source->reader->split;
     if (kl_is_page_name(path))
         return kl_read_html(source);
-    if (kl_name_among(extension, "warc|wet"))
-        return kl_read_warc(source);
     if (kl_name_among(extension, "json|jsonl|ndjson"))
         return kl_read_json(source);
     if (kl_name_among(extension, "csv"))
@@ -112,9 +110,12 @@ static bool read_by_name(kl_source *source, const char *path) {
     return split == KL_SPLIT_FILES ? read_whole_text(source) : read_by_start(source, extension);
 }
 
-/* Exports are often named for another format than they are in. */
+/* Exports are often named for another format than they are in. A crawl is not peeked at, since its
+ * reader alone gets past a damaged first record. */
 static bool read_by_signature(kl_source *source, const char *path) {
     klynge_text start;
+    if (kl_name_among(kl_extension_of(path), "warc|wet"))
+        return kl_read_warc(source);
     if (!kl_stream_peek_bytes(&source->stream, strlen("%PDF-"), &start))
         return false;
     if (kl_starts_with(start, "PK\3\4"))

@@ -124,6 +124,11 @@ class Warc(CommandTest):
         for broken in (member[:40] + bytes(20) + member[60:], member[:-8] + bytes(8), member[:70]):
             self.assert_second_is_skipped(first + broken + b"".join(rest), "")
 
+    def test_a_broken_first_member_costs_only_itself(self):
+        first, *rest = map(gzip.compress, numbered(3))
+        pages, _ = self.read(first[:-8] + bytes(8) + b"".join(rest))
+        self.assertEqual([page["text"] for page in pages], ["page 1", "page 2"])
+
     def test_a_crawl_cut_anywhere_keeps_its_whole_records(self):
         for members in (numbered(3), list(map(gzip.compress, numbered(3)))):
             whole = b"".join(members)
