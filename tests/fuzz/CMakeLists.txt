@@ -19,6 +19,7 @@ foreach(path IN LISTS TARGETS)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name})
 endforeach()
+target_link_libraries(fuzz_records PRIVATE ${KLYNGE_ZIP_LINK_LIBRARIES})
 target_link_options(fuzz_index PRIVATE LINKER:--wrap=mmap,--wrap=munmap,--wrap=madvise,--wrap=fsync)
 
 add_custom_target(fuzz USES_TERMINAL DEPENDS fuzzers

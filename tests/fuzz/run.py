@@ -12,8 +12,8 @@ from pathlib import Path
 from seeds import write_seeds
 
 # Each takes about two seconds.
-BRIEF_RUNS = {"html": 12000, "index": 4000, "model": 20000, "query": 12000, "records": 16000,
-              "server": 6000, "warc": 20000}
+BRIEF_RUNS = {"index": 4000, "model": 20000, "pages": 16000, "query": 12000, "records": 12000,
+              "server": 6000}
 LIMITS = ["-max_len=8192", "-timeout=20", "-rss_limit_mb=2048", "-malloc_limit_mb=256"]
 
 

@@ -1,14 +1,19 @@
 """The inputs that each fuzz target starts from. The targets' own comments give their layout."""
 
 import gzip
+import io
 import json
 import subprocess
 import tempfile
+import zipfile
 import zlib
 from pathlib import Path
 
 from harness import KLYNGE, LINES, TEXTS, as_bytes, json_lines, table
+from office import docx, paragraph, xlsx
+from test_replies import DOCS, HITS, elastic, solr
 from test_warc import BROTLI, PAGE, ZSTD, chunked, record, reply
+from test_xml import documents, result
 
 DOCUMENTS = [{"id": n, "title": text, "url": f"http://example.org/{n}"}
              for n, text in enumerate(TEXTS[1:5])]
@@ -54,8 +59,38 @@ def warc():
 
 def html():
     return [headed("text/html" + " " * n, ARTICLE) for n in range(3)] + [
-        headed("text/html; charset=\"koi8-r\"", PAGE), headed("", PAGE.encode("utf-16")),
-        headed("", b'<?xml version="1.0" encoding="shift_jis"?><p>\x93\xfa\x96\x7b')]
+        headed("text/html; charset=\"koi8-r\"", PAGE), headed("text/", PAGE.encode("utf-16")),
+        headed("text/", b'<?xml version="1.0" encoding="shift_jis"?><p>\x93\xfa\x96\x7b')]
+
+
+def pages():
+    return html() + warc()
+
+
+def office():
+    def parts(file):
+        with zipfile.ZipFile(io.BytesIO(file)) as archive:
+            return headed("parts", b"".join(headed(name, archive.read(name)) + b"\0"
+                                            for name in archive.namelist()))
+
+    strings = "<si><t>oak_x000A_elm</t></si><si><r><t>so</t></r><rPh><t>x</t></rPh></si>"
+    styles = ('<numFmts><numFmt numFmtId="170" formatCode="[$-409]d\\-mmm h:mm;0.0%"/></numFmts>'
+              '<cellXfs><xf numFmtId="10"/><xf numFmtId="170"/></cellXfs>')
+    cells = ['<c s="1"><v>45351.75</v></c>', '<c r="B4" t="s"><v>1</v></c>',
+             '<c t="b"><f>A1</f><v>0</v></c>']
+    run = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>a</w:t></w:r><w:del><w:r><w:tab/></w:r></w:del>"
+    files = [xlsx([*ROWS, cells], strings=strings, styles=styles,
+                  settings='<workbookPr date1904="1"/>'),
+             xlsx({"A": ROWS[:2], "B": ROWS[:2], "C": [["x"]]}, hidden=["C"]),
+             docx(f"{paragraph('tea')}<w:p>{run}<w:r><w:br/></w:r></w:p>", paragraph("note"))]
+    return [*map(parts, files), headed("a.docx", files[-1])]
+
+
+def replies():
+    return [headed("a.json", json.dumps(elastic(HITS[:2]))),
+            headed("a", json.dumps(solr(DOCS[:2], highlighting={"d0": {"title": ["<em>a</em>"]}}))),
+            headed("a.xml", result("<query>tea</query>" + documents(TEXTS[:2]) + (
+                '<document><field key="k"><value value="&lt;b>v"/></field></document>')))]
 
 
 def records():
@@ -67,7 +102,8 @@ def records():
             headed("a.tsv?header=no", table(ROWS, delimiter="\t").encode("utf-16")),
             headed("a.txt?separator=|&encoding=cp1252",
                    table(ROWS, delimiter="|").encode("cp1252")),
-            headed("a.txt", LINES), headed("a.txt?split=files", "\ufeff[1] a\rb")]
+            headed("a.txt", LINES), headed("a.txt?split=files", "\ufeff[1] a\rb"),
+            headed("a.csv.gz", packed(table(ROWS))), *replies(), *office()]
 
 
 def query():
@@ -99,12 +135,12 @@ def server():
     filters = [{"exact": ["tea"], "glob": ["* 'solar' +?", '"a b" ?'], "regexp": ["^a"]}]
     parameters = {"queryHint": "tea", "preprocessing": {"wordDfThreshold": 1},
                   "dictionaries": {"labelFilters": filters, "wordFilters": filters}}
-    documents = [{"title": text} for text in TEXTS[1:5]]
+    titles = [{"title": text} for text in TEXTS[1:5]]
     request = json.dumps({"documents": DOCUMENTS, "parameters": {"algorithm": "stc", "depth": 2}})
     return [headed("/service/cluster?indent", json.dumps(
                 {"algorithm": name, "language": "English", "parameters": parameters,
-                 "documents": documents})) for name in ("STC", "Lingo", "Bisecting K-Means")] + [
-        headed("/service/cluster?template=frontend-default", json.dumps({"documents": documents})),
+                 "documents": titles})) for name in ("STC", "Lingo", "Bisecting K-Means")] + [
+        headed("/service/cluster?template=frontend-default", json.dumps({"documents": titles})),
         headed("/api/cluster?timings&documents=true&clusters=2", request),
         headed("/api/assign?assign-all", packed(request)),
         headed("/api/cluster?name=a.csv&header=yes&algorithm=shoc", table(ROWS)),
