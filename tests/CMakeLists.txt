@@ -35,6 +35,26 @@ foreach(path IN LISTS COMMAND_TESTS)
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${PROGRAMS}")
 endforeach()
 
+# Tests of the Python package, as it lies in the build folder.
+if(KLYNGE_PYTHON)
+  set(FOR_PYTHON ${PROGRAMS} PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  if(KLYNGE_SANITIZE) # the interpreter is built without, and frees little at its end
+    foreach(library asan stdc++)
+      execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=lib${library}.so
+                      OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+      string(APPEND preloaded "${path} ")
+    endforeach()
+    list(APPEND FOR_PYTHON LD_PRELOAD=${preloaded} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
+  endif()
+  file(GLOB PYTHON_TESTS CONFIGURE_DEPENDS python/test_*.py)
+  foreach(path IN LISTS PYTHON_TESTS)
+    get_filename_component(name ${path} NAME_WE)
+    add_test(NAME python/${name} COMMAND ${PYTHON} -B -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(python/${name} PROPERTIES ENVIRONMENT "${FOR_PYTHON}")
+  endforeach()
+endif()
+
 # The examples see the public header only.
 file(GLOB EXAMPLES CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
 foreach(path IN LISTS EXAMPLES)
