@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import extraction, growth, page, quality, search, server, speed, thesis
+from bench import extraction, growth, interfaces, page, quality, search, server, speed, thesis
 from bench.data import Data
 from bench.programs import Klynge
 
@@ -14,7 +14,7 @@ PARTS = {
         speed.warm, speed.shoc, speed.cold, speed.sklearn, speed.memory, speed.threads,
         growth.growth, growth.repeats,
         quality.results, quality.collections, quality.compare, quality.assign, quality.steps,
-        page.page, server.server, server.mixed,
+        page.page, server.server, server.mixed, interfaces.interfaces,
         extraction.extraction, search.search, search.crawl, thesis.thesis,
     )
 }

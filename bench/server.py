@@ -56,11 +56,11 @@ class Server:
 
 
 @contextmanager
-def serving(klynge: Klynge, data: Data) -> Iterator[Server]:
+def serving(klynge: Klynge, data: Data, *options: str) -> Iterator[Server]:
     """At the defaults, with the request log going to a file."""
     log = data.scratch / "server.log"
     with log.open("wb") as file:
-        process = subprocess.Popen([klynge.path, "serve", "--port=0"], stderr=file)
+        process = subprocess.Popen([klynge.path, "serve", "--port=0", *options], stderr=file)
     try:
         while not (ports := re.findall(r":(\d+)/\n", log.read_text())):
             if process.poll() is not None:
