@@ -3,27 +3,38 @@
 #
 #   make                   the optimised command, build/klynge, and with MPI build/klynge-mpi
 #   make demo              cluster an example
+#   make install           the command, library and manual, to PREFIX=/usr/local; takes DESTDIR
+#   make uninstall         remove them again
+#   make deb               Debian packages, in build/
+#   make wheel             the Python package, in build/
+#   make python-packages   only install what pip needs to build that
 #   make test              build and run every test
 #   make test-page         test the browser view in headless Chromium
+#   make test-packages     install each kind of package in a scratch folder, and use it
 #   make fuzz              run each fuzzer briefly, or for SECONDS=600
 #   make lint              check the format and run the linters
 #   make format            put the C files and web/ in the project's format
 #   make bench DATA=DIR    measure speed and quality; PARTS="..." picks from bench/README.md
 
 PACKAGES       = gcc libc6-dev cmake pkg-config python3 libicu-dev libjson-c-dev libstemmer-dev \
-                 libcsv-dev libxxhash-dev libisal-dev wordnet-base libcmocka-dev libmicrohttpd-dev \
-                 libxml2-dev libbrotli-dev libzstd-dev libzip-dev poppler-utils python3-yaml \
-                 python3-jsonschema
+                 libcsv-dev libxxhash-dev libisal-dev wordnet-base libmicrohttpd-dev libxml2-dev \
+                 libbrotli-dev libzstd-dev libzip-dev poppler-utils
+WHEEL_PACKAGES = python3-dev python3-venv git
+DEB_PACKAGES   = dpkg-dev
+TEST_PACKAGES  = libcmocka-dev python3-yaml python3-jsonschema python3-dev python3-pandas \
+                 python3-sklearn $(MPI_PACKAGES)
 MPI_PACKAGES   = mpich libmpich-dev
 LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 mypy shellcheck \
                  $(if $(shell command -v npm),,npm)
 FUZZ_PACKAGES  = clang libclang-rt-dev libomp-dev
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
-BENCH_PACKAGES = python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
+BENCH_PACKAGES = python3-dev python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
                  python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian
 
 BUILD       = build
 CMAKE_FLAGS =
+PREFIX     ?= /usr/local
+LIBDIR      = lib
 JOBS       := $(shell nproc)
 # Debian's own interpreter is the one that sees Debian's Python packages.
 PYTHON      = /usr/bin/python3
@@ -34,7 +45,8 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE   = cmake --build $(BUILD) --parallel $(JOBS)
 files     = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: all demo test test-page fuzz lint format bench packages clean
+.PHONY: all demo install uninstall deb wheel python-packages test test-page test-packages fuzz \
+        lint format bench packages clean
 
 all:
 	$(CONFIGURE)
@@ -45,9 +57,39 @@ demo: packages
 	@printf '\nSearch results for "mercury", written by a language model as an example:\n\n'
 	$(BUILD)/klynge cluster examples/mercury.json
 
-test: PACKAGES += $(MPI_PACKAGES)
+# The system's loader learns of a library only when root tells it.
+LDCONFIG = $(if $(DESTDIR)$(SUDO),,PATH="$$PATH:/sbin" ldconfig)
+
+install: packages
+	$(CONFIGURE) -DCMAKE_INSTALL_PREFIX:PATH="$(PREFIX)" -DCMAKE_INSTALL_LIBDIR:STRING="$(LIBDIR)"
+	$(COMPILE) --target klynge-installed
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD)
+	$(LDCONFIG)
+
+uninstall:
+	cd "$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))" && rm -rf bin/klynge bin/klynge-mpi include/klynge.h \
+	    $(LIBDIR)/libklynge.so* $(LIBDIR)/pkgconfig/klynge.pc $(LIBDIR)/cmake/klynge \
+	    share/man/man1/klynge.1 share/man/man1/klynge-mpi.1 share/zsh/site-functions/_klynge \
+	    share/bash-completion/completions/klynge share/fish/vendor_completions.d/klynge.fish
+	$(LDCONFIG)
+
+deb: PACKAGES += $(DEB_PACKAGES)
+deb: packages
+	$(CONFIGURE) -DCMAKE_INSTALL_PREFIX=/usr \
+	    -DCMAKE_INSTALL_LIBDIR:STRING=lib/$$(dpkg-architecture -q DEB_HOST_MULTIARCH)
+	$(COMPILE) --target klynge-installed
+	packaging/deb.sh $(BUILD)
+
+wheel python-packages: PACKAGES += $(WHEEL_PACKAGES)
+python-packages: packages
+wheel: packages
+	$(CONFIGURE) -DKLYNGE_PYTHON=ON
+	$(COMPILE) --target klynge-python
+	@$(PYTHON) -B packaging/wheel_backend.py $(BUILD)
+
+test: PACKAGES += $(TEST_PACKAGES)
 test: packages
-	$(CONFIGURE) -DKLYNGE_TESTS=ON
+	$(CONFIGURE) -DKLYNGE_TESTS=ON -DKLYNGE_PYTHON=ON
 	$(COMPILE)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
@@ -55,6 +97,10 @@ test-page: PACKAGES += $(PAGE_PACKAGES)
 test-page: packages
 	$(MAKE) all
 	KLYNGE=$(BUILD)/klynge PYTHONPATH=tests/cli $(PYTHON) -B -m unittest discover -s tests/page
+
+test-packages: PACKAGES += $(WHEEL_PACKAGES) $(DEB_PACKAGES) g++ lintian man-db zsh fish
+test-packages: packages
+	tests/packages/run.sh
 
 fuzz: PACKAGES += $(FUZZ_PACKAGES)
 fuzz: BUILD = build-fuzz
@@ -65,12 +111,12 @@ fuzz: packages
 web/node_modules: web/package-lock.json | packages
 	npm --prefix web ci --ignore-scripts --no-audit --no-fund
 
-lint format: PACKAGES += $(LINT_PACKAGES) $(MPI_PACKAGES)
+lint format: PACKAGES += $(LINT_PACKAGES) $(TEST_PACKAGES)
 lint: packages web/node_modules
-	$(CONFIGURE) -DKLYNGE_TESTS=ON
+	$(CONFIGURE) -DKLYNGE_TESTS=ON -DKLYNGE_PYTHON=ON
 	@clang-format --dry-run --Werror $(call files,'*.c' '*.h')
 	flake8 $(call files,'*.py')
-	mypy --strict $(call files,'*.py' ':!tests')
+	mypy --strict $(call files,'*.py' '*.pyi' ':!tests')
 	shellcheck .ci/run $(call files,'*.sh')
 	npm --prefix web run --silent lint
 	@echo $(call files,'*.c') | xargs -n 1 -P $(JOBS) clang-tidy --quiet -p $(BUILD)
@@ -82,7 +128,8 @@ format: packages web/node_modules
 bench: PACKAGES += $(BENCH_PACKAGES)
 bench: packages
 	$(if $(DATA),,$(error name the data: make bench DATA=DIR))
-	@$(MAKE) all >&2
+	@$(CONFIGURE) -DKLYNGE_PYTHON=ON >&2
+	@$(COMPILE) --target klynge-programs klynge-python bench-library >&2
 	@$(PYTHON) -B -m bench --klynge $(BUILD)/klynge $(DATA) $(PARTS)
 
 packages:
