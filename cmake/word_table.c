@@ -1,7 +1,7 @@
 /* A step of the build: `word_table OUT.c LIST...` writes the table of text/listing.h.
  *
  * A list is named CODE.stop, CODE.weak or CODE.endings, or it is `signs`, where "CODE:" begins the
- * part of a language. Its entries are words, "-endings" and "[letters]"; "#" begins a comment.
+ * part of a language. Its entries are words, Names, -endings and [letters]; # begins a comment.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,8 @@ static void add_entry(klynge_text entry, list_kind list, int language) {
             add(KL_LETTER, (klynge_text){entry.bytes + start, end - start}, list, language);
         }
     } else {
-        add(KL_WHOLE_WORD, entry, list, language);
+        bool name = entry.bytes[0] >= 'A' && entry.bytes[0] <= 'Z';
+        add(name ? KL_NAME : KL_WHOLE_WORD, entry, list, language);
     }
 }
 

@@ -1,19 +1,31 @@
 #include "text/detect.h"
 
-enum { LEAST_PERCENT_FOR_MAIN = 10, LEAST_PERCENT_FOR_PRESENT = 2 };
+#include "text/signs.h"
+
+enum { LEAST_PERCENT_FOR_MAIN = 10, LEAST_PERCENT_FOR_PRESENT = 2, MOST_VOUCHED = 3, EXTRA_AMONG_OTHERS = 8 };
 
 static void tally(uint64_t *counts, kl_language_set languages) {
     for (; languages; languages &= languages - 1)
         counts[__builtin_ctzll(languages)]++;
 }
 
-/* The first of `languages` with the greatest count. */
-static int leader(const uint64_t *counts, kl_language_set languages) {
-    int best = __builtin_ctzll(languages);
-    for (; languages; languages &= languages - 1)
-        if (counts[__builtin_ctzll(languages)] > counts[best])
-            best = __builtin_ctzll(languages);
-    return best;
+static void vote(kl_votes *votes, kl_language_set best) {
+    tally(votes->best, best);
+    if (!(best & (best - 1)))
+        tally(votes->alone, best);
+}
+
+/* The first of `languages` with most votes. A language that lies between two others, as Galician
+ * does, ties in the documents of both, so the votes that it wins alone count `extra` times more. */
+static int leader(const kl_votes *votes, kl_language_set languages, uint64_t extra) {
+    int found = __builtin_ctzll(languages);
+    for (; languages; languages &= languages - 1) {
+        int other = __builtin_ctzll(languages);
+        if (votes->best[other] + extra * votes->alone[other] >
+            votes->best[found] + extra * votes->alone[found])
+            found = other;
+    }
+    return found;
 }
 
 kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
@@ -21,8 +33,11 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
     enum { PLANES = 6 };
     _Static_assert(KL_SIGNS_WEIGHED + 1 < 1 << PLANES, "the counts must fit");
     kl_language_set planes[PLANES] = {0};
+    uint64_t tags_met = 0;
     for (size_t i = 0; i < count; i++) {
-        kl_language_set carry = signs[i];
+        uint64_t tag = (uint64_t)1 << (signs[i] >> KL_TAG_SHIFT) & ~(uint64_t)1;
+        kl_language_set carry = tags_met & tag ? 0 : signs[i] & KL_ALL_LANGUAGES;
+        tags_met |= tag;
         for (int p = 0; p < PLANES; p++) {
             planes[p] ^= carry;
             carry &= ~planes[p];
@@ -44,26 +59,34 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
 
 void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {
     votes->documents++;
-    tally(votes->of, evidence.best);
+    vote(votes, evidence.best);
+    if (!(evidence.best & kl_only(KL_ENGLISH)))
+        tally(votes->clear, evidence.best);
 }
 
 int kl_elect_main(const kl_votes *votes) {
-    int best = leader(votes->of, KL_ALL_LANGUAGES);
-    return votes->of[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best : KL_ENGLISH;
+    int best = leader(votes, KL_ALL_LANGUAGES, 1);
+    return votes->clear[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best : KL_ENGLISH;
 }
 
 void kl_vote_for_others(kl_votes *votes, kl_evidence evidence, int main_language) {
     votes->documents++;
+    if (!(evidence.best & kl_only(main_language)))
+        vote(votes, evidence.best);
     if (!(evidence.near & kl_only(main_language)))
-        tally(votes->of, evidence.best);
+        tally(votes->clear, evidence.best);
+}
+
+/* Each clear document vouches for a few that lead by one word. */
+static bool is_present(const kl_votes *others, int language) {
+    uint64_t documents = KL_MIN(others->best[language], MOST_VOUCHED * others->clear[language]);
+    return documents * 100 > others->documents * LEAST_PERCENT_FOR_PRESENT;
 }
 
 int kl_language_of(kl_evidence evidence, int main_language, const kl_votes *others) {
     kl_language_set usual = kl_only(main_language);
     if (!evidence.best || evidence.best & usual)
         return main_language;
-    /* A lead of one word is enough for a language that other documents clearly have. */
-    int other = leader(others->of, evidence.best);
-    bool present = others->of[other] * 100 > others->documents * LEAST_PERCENT_FOR_PRESENT;
-    return !(evidence.near & usual) || present ? other : main_language;
+    int other = leader(others, evidence.best, EXTRA_AMONG_OTHERS);
+    return !(evidence.near & usual) || is_present(others, other) ? other : main_language;
 }

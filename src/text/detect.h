@@ -19,7 +19,10 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count);
 /* The set is polled twice. A poll starts zeroed and holds nothing but uint64_t sums, so the polls
  * of a set's parts add up to that of the whole. */
 typedef struct {
-    uint64_t documents, of[KL_MOST_LANGUAGES];
+    uint64_t documents;
+    uint64_t best[KL_MOST_LANGUAGES];  /* the documents in which it is among the best */
+    uint64_t alone[KL_MOST_LANGUAGES]; /* those in which no other is */
+    uint64_t clear[KL_MOST_LANGUAGES]; /* those in which it beats English; second poll: in which the main one is not even near */
 } kl_votes;
 
 /* The first poll finds the language of most documents; English where too few show one. */

@@ -1,7 +1,5 @@
 #include "text/edges.h"
 
-#include <unicode/uchar.h>
-
 #include "text/attached.h"
 #include "text/ends.h"
 #include "text/fold.h"
@@ -67,9 +65,11 @@ bool kl_reads_as_stop_word(klynge_text written, int main_language, kl_language_s
     kl_listing listing = kl_look_up(KL_WHOLE_WORD, kl_word_text(&word));
     if (listing.stop_in & kl_only(main_language))
         return true;
-    if (!(listing.stop_in & present) || listing.sign_of & kl_only(KL_ENGLISH))
+    if (listing.sign_of & kl_only(KL_ENGLISH))
         return false;
-    if (!u_isupper(kl_take_character(&written)))
-        return true;
-    return alone && written.length && !u_isupper(kl_take_character(&written));
+    /* Only of English do the lists know which words it shares with the others. */
+    if (kl_case_of(written) == KL_SMALL)
+        return listing.stop_in & (main_language == KL_ENGLISH ? KL_ALL_LANGUAGES : present);
+    return alone && listing.stop_in & present && kl_case_of(written) == KL_CAPITALISED &&
+           !kl_look_up(KL_NAME, kl_word_text(&word)).sign_of;
 }

@@ -1,5 +1,6 @@
 #include "text/fold.h"
 
+#include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
@@ -103,4 +104,15 @@ void kl_drop_optional_marks(kl_word *word) {
         before = code;
     }
     word->length = kept ? kept : word->length;
+}
+
+static bool take_capital(klynge_text *text) {
+    UChar32 code = kl_take_character(text);
+    return code < 0x80 ? code >= 'A' && code <= 'Z' : u_isupper(code);
+}
+
+kl_case kl_case_of(klynge_text written) {
+    if (!take_capital(&written))
+        return KL_SMALL;
+    return written.length && take_capital(&written) ? KL_CAPITALS : KL_CAPITALISED;
 }

@@ -24,4 +24,9 @@ void kl_fold(klynge_text written, int language, kl_word *folded);
  * vowel signs, the dots of "ё", Hindi's nukta. It also gives Romanian's "ș" and "ţ" one hook. */
 void kl_drop_optional_marks(kl_word *word);
 
+typedef enum { KL_SMALL, KL_CAPITALISED, KL_CAPITALS } kl_case;
+
+/* By the first two letters of a word that is not empty. */
+kl_case kl_case_of(klynge_text written);
+
 #endif

@@ -29,7 +29,7 @@ enum {
     KL_ITALIAN,
     KL_PORTUGUESE,
     KL_GALICIAN,
-    KL_MOST_LANGUAGES = 64
+    KL_MOST_LANGUAGES = 48
 };
 
 /* One bit each. */
@@ -61,7 +61,7 @@ int kl_language_named(const char *name);
 /* A set of languages, one bit each. */
 typedef uint64_t kl_language_set;
 
-#define KL_ALL_LANGUAGES (~(kl_language_set)0)
+#define KL_ALL_LANGUAGES (((kl_language_set)1 << KL_MOST_LANGUAGES) - 1)
 
 /* Those that had lists under the first rules of stemming. */
 #define KL_FIRST_LANGUAGES (((kl_language_set)2 << KL_SPANISH) - 1)

@@ -30,11 +30,12 @@ static bool is_incidental(const kl_word *word) {
     return found;
 }
 
-static kl_form facts_of(klynge_text written) {
+static kl_form facts_of(klynge_text written, bool first_rules) {
     kl_word word;
     kl_fold(written, KL_ENGLISH, &word);
     uint64_t hash = XXH3_64bits(word.bytes, word.length) << 1 | is_incidental(&word);
-    return (kl_form){hash, {kl_first_signs(kl_word_text(&word))}};
+    return (kl_form){
+        hash, {first_rules ? kl_first_signs(kl_word_text(&word)) : kl_signs(written, &word)}};
 }
 
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {
@@ -52,7 +53,8 @@ bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, k
         return kl_fail_memory(error);
 #pragma omp parallel for num_threads(kl_threads_for(threads, count - known, LEAST_FORMS_A_THREAD))
     for (size_t form = known; form < count; form++)
-        lexicon->facts.items[form] = facts_of(kl_strings_get(&lexicon->forms, (uint32_t)form));
+        lexicon->facts.items[form] =
+            facts_of(kl_strings_get(&lexicon->forms, (uint32_t)form), stemming.first_rules);
     lexicon->facts.count = count;
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct {
     kl_language_set sign_of; /* a text that has it is likely in one of these */
 } kl_listing;
 
-typedef enum { KL_WHOLE_WORD, KL_ENDING, KL_LETTER } kl_entry_kind;
+typedef enum { KL_WHOLE_WORD, KL_NAME, KL_ENDING, KL_LETTER } kl_entry_kind;
 
 enum { KL_LISTING_SLOTS = 1 << 15 };
 
@@ -27,7 +27,7 @@ extern const uint64_t kl_listing_keys[KL_LISTING_SLOTS]; /* 0 in an empty slot *
 extern const kl_listing kl_listings[];                   /* the first is empty */
 
 static inline uint64_t kl_listing_key(kl_entry_kind kind, klynge_text text) {
-    return XXH3_64bits_withSeed(text.bytes, text.length, kind);
+    return XXH3_64bits(text.bytes, text.length) ^ kl_mix(kind); /* small seeds would collide */
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */

@@ -1,7 +1,5 @@
 #include "text/signs.h"
 
-#include <unicode/uchar.h>
-
 #include "text/attached.h"
 #include "text/ends.h"
 #include "text/listing.h"
@@ -34,25 +32,33 @@ static kl_language_set by_elision(klynge_text word) {
     return kl_look_up(KL_WHOLE_WORD, (klynge_text){word.bytes, kl_apostrophe_end(word)}).sign_of;
 }
 
-typedef enum { SMALL, CAPITALISED, CAPITALS } letter_case;
-
-static letter_case case_of(klynge_text written) {
-    if (!u_isupper(kl_take_character(&written)))
-        return SMALL;
-    return written.length && u_isupper(kl_take_character(&written)) ? CAPITALS : CAPITALISED;
+/* Any text can have "EU", "DOS" and "Los Angeles". */
+static kl_language_set by_listing(klynge_text written, klynge_text word, kl_listing listing) {
+    kl_case style = kl_case_of(written);
+    if (style == KL_SMALL || listing.stop_in & kl_only(KL_ENGLISH))
+        return listing.sign_of;
+    if (style == KL_CAPITALS && word.length <= LONGEST_ACRONYM)
+        return 0;
+    return listing.sign_of | kl_look_up(KL_NAME, word).sign_of;
 }
 
-/* Any text can have "EU", "DOS" and "Dvořák". */
+/* A capital may be that of a name, such as "Dvořák", or else of a German noun. */
+static kl_language_set by_spelling(klynge_text written, klynge_text word) {
+    if (kl_apostrophe_end(word))
+        return by_elision(word);
+    if (kl_case_of(written) == KL_CAPITALISED)
+        return by_ending(word) == kl_only(KL_GERMAN) ? kl_only(KL_GERMAN) : 0;
+    kl_language_set signs = by_ending(word);
+    return signs ? signs : by_letters(word);
+}
+
 static kl_language_set latin_signs(klynge_text written, klynge_text word, kl_listing listing) {
-    if (listing.sign_of) {
-        bool acronym = word.length <= LONGEST_ACRONYM && case_of(written) == CAPITALS;
-        return acronym && !(listing.stop_in & kl_only(KL_ENGLISH)) ? 0 : listing.sign_of;
-    }
-    kl_language_set signs = kl_apostrophe_end(word) ? by_elision(word) : by_ending(word);
-    if (signs)
+    kl_language_set signs =
+        listing.sign_of ? by_listing(written, word, listing) : by_spelling(written, word);
+    if (!signs || listing.stop_in & kl_only(KL_ENGLISH) ||
+        (listing.stop_in && kl_case_of(written) == KL_SMALL))
         return signs;
-    signs = by_letters(word);
-    return signs && case_of(written) != CAPITALISED ? signs : 0;
+    return signs | KL_MAX(kl_listing_key(KL_WHOLE_WORD, word) >> KL_TAG_SHIFT, 1) << KL_TAG_SHIFT;
 }
 
 kl_language_set kl_signs(klynge_text written, kl_word *folded) {

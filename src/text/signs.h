@@ -5,8 +5,12 @@
 #include "text/fold.h"
 #include "text/language.h"
 
-/* The languages that the word speaks for, by the lists, or else by its ending, letters or script.
- * Drops the optional marks of `folded`. */
+/* A name or a query's word may come many times in a snippet, and must count once. So the bits above
+ * the languages tell such words apart by a tag. A small stop word has none, and always counts. */
+enum { KL_TAG_SHIFT = 58 };
+
+/* The languages that the word speaks for, by the lists or else by its ending, letters or script,
+ * and its tag; 0 for none. Drops the optional marks of `folded`. */
 kl_language_set kl_signs(klynge_text written, kl_word *folded);
 
 /* The same under the first rules of stemming, which knew stop words only. */

@@ -1,0 +1,17 @@
+/* Light stems, for the languages that Snowball lacks: the forms of a noun or adjective meet. */
+#ifndef KL_ENDINGS_H
+#define KL_ENDINGS_H
+
+#include "text/fold.h"
+
+/* Takes off the longest ending of the language's list, and evens out what it changed before it. */
+void kl_strip_ending(kl_word *word, int language);
+
+static inline bool kl_is_hiragana(int32_t code) {
+    return code >= 0x3041 && code <= 0x309F;
+}
+
+/* The bytes of a Japanese word without the kana that inflect it; all, if it is kana alone. */
+size_t kl_japanese_root_length(klynge_text word);
+
+#endif
