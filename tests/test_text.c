@@ -122,9 +122,11 @@ static void each_document_gets_its_language(void **state) {
                    "slas wcancion sde suna wciud sy sel wrio");
     expect_lexemes("", "kitaplar ve evler için|" SET_A, "wkitap sve wev siçin");
     expect_lexemes(
-        "", "die hard|der Hund und die Katze|the cat is on the mat|a dog and the bone|" SET_A,
-        "sdie whard");
-    expect_lexemes("", "die hard|the cat is on the mat|a dog and the bone", "wdie whard");
+        "", "der Spiegel|der Hund und die Katze|the cat is on the mat|a dog and the bone|" SET_A,
+        "sder wspiegel");
+    expect_lexemes("", "der Spiegel|the cat is on the mat|a dog and the bone", "wder wspiegel");
+    expect_lexemes("", "die hard|der Hund und die Katze|the cat is on the mat|" SET_A,
+                   "wdie whard");
     expect_lexemes("", "Häuser|der Hund und die Katze|die Suppe und der Salat", "whaus");
 }
 

@@ -2,7 +2,12 @@
 
 #include "text/signs.h"
 
-enum { LEAST_PERCENT_FOR_MAIN = 10, LEAST_PERCENT_FOR_PRESENT = 2, MOST_VOUCHED = 3, EXTRA_AMONG_OTHERS = 8 };
+enum {
+    LEAST_PERCENT_FOR_MAIN = 10,
+    LEAST_PERCENT_FOR_PRESENT = 2,
+    MOST_VOUCHED = 3,
+    EXTRA_AMONG_OTHERS = 8
+};
 
 static void tally(uint64_t *counts, kl_language_set languages) {
     for (; languages; languages &= languages - 1)
@@ -34,10 +39,12 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
     _Static_assert(KL_SIGNS_WEIGHED + 1 < 1 << PLANES, "the counts must fit");
     kl_language_set planes[PLANES] = {0};
     uint64_t tags_met = 0;
+    kl_language_set firm = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t tag = (uint64_t)1 << (signs[i] >> KL_TAG_SHIFT) & ~(uint64_t)1;
         kl_language_set carry = tags_met & tag ? 0 : signs[i] & KL_ALL_LANGUAGES;
         tags_met |= tag;
+        firm |= tag ? 0 : carry;
         for (int p = 0; p < PLANES; p++) {
             planes[p] ^= carry;
             carry &= ~planes[p];
@@ -54,7 +61,7 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
     kl_language_set one_fewer = KL_ALL_LANGUAGES;
     for (int p = 0; p < PLANES; p++)
         one_fewer &= (most - 1) >> p & 1 ? planes[p] : ~planes[p];
-    return (kl_evidence){most ? best : 0, best | one_fewer};
+    return (kl_evidence){most ? best : 0, best & firm ? best | one_fewer : KL_ALL_LANGUAGES};
 }
 
 void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {
@@ -66,7 +73,8 @@ void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {
 
 int kl_elect_main(const kl_votes *votes) {
     int best = leader(votes, KL_ALL_LANGUAGES, 1);
-    return votes->clear[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best : KL_ENGLISH;
+    return votes->clear[best] * 100 >= votes->documents * LEAST_PERCENT_FOR_MAIN ? best
+                                                                                 : KL_ENGLISH;
 }
 
 void kl_vote_for_others(kl_votes *votes, kl_evidence evidence, int main_language) {

@@ -5,24 +5,24 @@
 #include "text/language.h"
 
 /* Only the first so many signs of a document count. */
-enum { KL_SIGNS_WEIGHED = 40, KL_STOP_WORDS_WEIGHED = KL_SIGNS_WEIGHED };
+enum { KL_SIGNS_WEIGHED = 40 };
 
 typedef struct {
     kl_language_set best; /* the languages with the most signs; none if there are none */
-    kl_language_set near; /* those with at most one fewer */
+    kl_language_set near; /* those with at most one fewer; all, if the best only spell alike */
 } kl_evidence;
 
 /* `signs` holds, for each word that speaks for some languages, which those are. */
 kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count);
-#define kl_weigh_stop_words kl_weigh_signs
 
 /* The set is polled twice. A poll starts zeroed and holds nothing but uint64_t sums, so the polls
- * of a set's parts add up to that of the whole. */
+ * of a set's parts add up to that of the whole. A vote is clear in the first poll if English is not
+ * among the best, and in the second if the main language is not even near. */
 typedef struct {
     uint64_t documents;
     uint64_t best[KL_MOST_LANGUAGES];  /* the documents in which it is among the best */
     uint64_t alone[KL_MOST_LANGUAGES]; /* those in which no other is */
-    uint64_t clear[KL_MOST_LANGUAGES]; /* those in which it beats English; second poll: in which the main one is not even near */
+    uint64_t clear[KL_MOST_LANGUAGES]; /* those in which its vote is clear */
 } kl_votes;
 
 /* The first poll finds the language of most documents; English where too few show one. */

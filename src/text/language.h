@@ -70,6 +70,4 @@ static inline kl_language_set kl_only(int language) {
     return (kl_language_set)1 << language;
 }
 
-#include "text/listing.h"
-
 #endif

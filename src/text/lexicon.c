@@ -34,8 +34,8 @@ static kl_form facts_of(klynge_text written, bool first_rules) {
     kl_word word;
     kl_fold(written, KL_ENGLISH, &word);
     uint64_t hash = XXH3_64bits(word.bytes, word.length) << 1 | is_incidental(&word);
-    return (kl_form){
-        hash, {first_rules ? kl_first_signs(kl_word_text(&word)) : kl_signs(written, &word)}};
+    return (kl_form){hash,
+                     first_rules ? kl_first_signs(kl_word_text(&word)) : kl_signs(written, &word)};
 }
 
 bool kl_lexicon_update(kl_lexicon *lexicon, kl_stemming stemming, int threads, kl_error *error) {

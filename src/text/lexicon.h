@@ -36,11 +36,8 @@ static inline bool kl_same_stemming(kl_stemming a, kl_stemming b) {
 }
 
 typedef struct {
-    uint64_t hash; /* of the folded form; odd for a number, a code or an address */
-    union {
-        kl_language_set signs; /* the languages that it speaks for */
-        kl_language_set stop_in;
-    };
+    uint64_t hash;         /* of the folded form; odd for a number, a code or an address */
+    kl_language_set signs; /* the languages that it speaks for */
 } kl_form;
 
 enum { KL_UNSEEN = UINT32_MAX, KL_WANTED = UINT32_MAX - 1 };

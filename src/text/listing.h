@@ -48,10 +48,4 @@ static inline bool kl_is_stop_word(klynge_text word, kl_language_set languages) 
     return kl_look_up(KL_WHOLE_WORD, word).stop_in & languages;
 }
 
-/* The former interface, until its callers have moved to kl_look_up(). */
-typedef char kl_word_table;
-#define kl_word_table_load(table) ((void)(table), true)
-#define kl_word_table_find(table, word) ((void)(table), kl_look_up(KL_WHOLE_WORD, word))
-#define kl_word_table_free(table) ((void)(table))
-
 #endif

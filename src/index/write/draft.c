@@ -50,7 +50,8 @@ void kl_draft_add_posting(kl_draft *draft, uint32_t document, uint32_t count,
 }
 
 static void count_stop_word(kl_draft *draft, klynge_text word) {
-    kl_language_set languages = kl_look_up(KL_WHOLE_WORD, word).stop_in;
+    kl_listing listing = kl_look_up(KL_WHOLE_WORD, word);
+    kl_language_set languages = listing.stop_in ? listing.sign_of : 0;
     for (; languages; languages &= languages - 1)
         draft->stop_words[__builtin_ctzll(languages)] += draft->documents;
 }
