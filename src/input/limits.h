@@ -2,6 +2,8 @@
 #ifndef KL_INPUT_LIMITS_H
 #define KL_INPUT_LIMITS_H
 
+#include "base/common.h"
+
 enum {
     KL_MOST_RECORDS = 10000000,
     KL_MOST_FIELDS = 10000,
@@ -20,5 +22,9 @@ enum {
     KL_MOST_PDF_SECONDS = 60,      /* its text is limited as a page is */
     KL_MOST_PDF_MEMORY_MIB = 2048,
 };
+
+static inline bool kl_expands_too_much(size_t packed, size_t unpacked) {
+    return unpacked >> 20 >= KL_FREE_INFLATED_MIB && unpacked / KL_MOST_EXPANSION > packed;
+}
 
 #endif

@@ -80,8 +80,7 @@ static bool read_plain(kl_stream *stream) {
 
 static bool check_limits(kl_stream *stream) {
     kl_place file = {stream->place.source, 0};
-    if (stream->inflated_size / MIB >= KL_FREE_INFLATED_MIB &&
-        stream->inflated_size / KL_MOST_EXPANSION > stream->read_size)
+    if (kl_expands_too_much(stream->read_size, stream->inflated_size))
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, file,
                           "the gzip data expands more than %d times; unpack it first if that is "
                           "intended",
@@ -90,8 +89,9 @@ static bool check_limits(kl_stream *stream) {
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, stream->place,
                           "more than %d MiB in one piece; use JSON Lines or several files",
                           KL_MOST_HELD_MIB);
-    if (!stream->interactive && !stream->is_boundless &&
-        stream->inflated_size / MIB >= KL_MOST_SOURCE_MIB)
+    /* The format is known after the first MiB, and a file's size then saves reading the rest. */
+    if (!stream->interactive && !stream->is_boundless && stream->inflated_size > MIB &&
+        KL_MAX(stream->inflated_size, stream->file_size) / MIB >= KL_MOST_SOURCE_MIB)
         return kl_fail_at(stream->error, KLYNGE_TOO_LARGE, file, "larger than %d MiB",
                           KL_MOST_SOURCE_MIB);
     return true;

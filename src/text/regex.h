@@ -1,10 +1,10 @@
-/* Users' regular expressions, by ICU, on UTF-8 and with a time limit for each match. */
+/* Users' regular expressions, by ICU, on UTF-8, with limits on the work of one match and of all. */
 #ifndef KL_REGEX_H
 #define KL_REGEX_H
 
 #include "base/error.h"
 
-typedef struct URegularExpression kl_regex;
+typedef struct kl_regex kl_regex;
 
 /* NULL after a failure, whose message starts with `name`. */
 kl_regex *kl_regex_open(const char *pattern, bool ignore_case, const char *name, kl_error *error);

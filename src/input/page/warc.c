@@ -18,6 +18,7 @@ typedef struct {
     kl_place place;
     size_t header_length; /* as far as it was read, which is not searched again after a fault */
     bool is_lost;         /* since a fault, which is counted once however much it spoils */
+    size_t unpacked;      /* bytes of all pages so far, added up by all threads */
 } archive;
 
 /* ---- What a record holds ---- */
@@ -70,7 +71,7 @@ static bool find_page(klynge_text record, payload *page) {
 }
 
 static bool read_record(void *user, kl_source *part, const kl_piece *record) {
-    (void)user;
+    archive *self = user;
     payload page;
     if (!find_page((klynge_text){record->bytes.items, record->bytes.count}, &page))
         return true;
@@ -81,6 +82,7 @@ static bool read_record(void *user, kl_source *part, const kl_piece *record) {
     bool going = kl_decode_body(page.http_headers, &raw.bytes, rooms, raw.place, &fault)
                      ? kl_add_page(part, &raw, page.format, page.url)
                      : kl_skip_page(part, &fault, raw.place, page.url);
+    __atomic_add_fetch(&self->unpacked, KL_MAX(rooms[0].count, rooms[1].count), __ATOMIC_RELAXED);
     kl_buffer_free(&rooms[0]);
     kl_buffer_free(&rooms[1]);
     return going;
@@ -207,6 +209,11 @@ static bool recover(archive *self, kl_source *part) {
 
 static bool take_record(void *user, kl_source *part, kl_piece *piece) {
     archive *self = user;
+    if (kl_expands_too_much(self->stream->read_size,
+                            __atomic_load_n(&self->unpacked, __ATOMIC_RELAXED)))
+        return kl_fail_at(part->error, KLYNGE_TOO_LARGE, (kl_place){self->place.source, 0},
+                          "the pages unpack to more than %d times the crawl's size",
+                          KL_MOST_EXPANSION);
     for (piece->bytes.count = 0; !piece->bytes.count;) {
         if (!cut_record(self, piece) && (self->fault.status == KLYNGE_OK || !recover(self, part)))
             return false;
