@@ -8,11 +8,12 @@
 
 enum { LONGEST_ELISION = 12 };
 
-/* With a capital it may be part of a name: "L'Oréal". */
+/* Between two capitals it is part of a name: "L'Oréal". */
 static size_t elision_length(klynge_text label) {
     klynge_text start = {label.bytes, KL_MIN(strcspn(label.bytes, " "), LONGEST_ELISION)};
     start.length = kl_apostrophe_end(start);
-    if (!start.length || label.bytes[0] < 'a')
+    if (!start.length ||
+        (kl_case_of(label) != KL_SMALL && kl_case_of(kl_after(label, start.length)) != KL_SMALL))
         return 0;
     kl_word elided;
     kl_fold(start, KL_ENGLISH, &elided);

@@ -15,11 +15,11 @@ static const change CZECH[] = {{"ek", "k"},  {"ec", "k"},  {"el", "l"},  {"eň",
                                {"čt", "ck"}, {"št", "sk"}, {"c", "k"},   {"č", "k"},  {"z", "h"},
                                {"ž", "h"},   {"ř", "r"},   {"ň", "n"},   {"ť", "t"},  {"ď", "d"},
                                {"ůl", "ol"}, {"ůr", "or"}, {"ům", "om"}, {NULL, NULL}};
-static const change POLISH[] = {{"iec", "k"}, {"ień", "n"}, {"ek", "k"},  {"el", "l"},
-                                {"ść", "st"}, {"śc", "st"}, {"ód", "od"}, {"ór", "or"},
-                                {"ół", "ol"}, {"óg", "og"}, {"ób", "ob"}, {"óz", "oz"},
-                                {"rz", "r"},  {"dz", "g"},  {"ń", "n"},   {"ł", "l"},
-                                {"ć", "k"},   {"c", "k"},   {NULL, NULL}};
+static const change POLISH[] = {{"iec", "k"}, {"ec", "k"},  {"ień", "n"}, {"ek", "k"},
+                                {"el", "l"},  {"ść", "st"}, {"śc", "st"}, {"ód", "od"},
+                                {"ór", "or"}, {"ół", "ol"}, {"óg", "og"}, {"ób", "ob"},
+                                {"óz", "oz"}, {"rz", "r"},  {"dz", "g"},  {"ń", "n"},
+                                {"ł", "l"},   {"ć", "k"},   {"c", "k"},   {NULL, NULL}};
 static const change BULGARIAN[] = {{"ен", "н"}, {"ък", "к"}, {"ър", "р"}, {"ъл", "л"}, {"ец", "к"},
                                    {"ц", "к"},  {"ъм", "м"}, {"й", ""},   {NULL, NULL}};
 static const change LATVIAN[] = {{"šļ", "sl"}, {"ļ", "l"},  {"ņ", "n"},  {"č", "c"},

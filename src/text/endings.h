@@ -1,4 +1,4 @@
-/* Light stems, for the languages that Snowball lacks: the forms of a noun or adjective meet. */
+/* Light stems, where Snowball has none or too weak ones: the forms of a noun or adjective meet. */
 #ifndef KL_ENDINGS_H
 #define KL_ENDINGS_H
 

@@ -50,6 +50,8 @@ const kl_language kl_languages[] = {
 _Static_assert(KL_COUNT(kl_languages) <= KL_MOST_LANGUAGES, "a language is one bit of a set");
 
 int kl_language_named(const char *name) {
+    if (!strcasecmp(name, "Brazilian")) /* as Carrot2 names it */
+        return KL_PORTUGUESE;
     for (size_t i = 0; i < KL_COUNT(kl_languages); i++)
         if (!strcasecmp(name, kl_languages[i].code) || !strcasecmp(name, kl_languages[i].name))
             return (int)i;

@@ -56,7 +56,7 @@ static kl_language_set latin_signs(klynge_text written, klynge_text word, kl_lis
     kl_language_set signs =
         listing.sign_of ? by_listing(written, word, listing) : by_spelling(written, word);
     if (!signs || listing.stop_in & kl_only(KL_ENGLISH) ||
-        (listing.stop_in && kl_case_of(written) == KL_SMALL))
+        (listing.stop_in && word.length > 1 && kl_case_of(written) == KL_SMALL))
         return signs;
     return signs | KL_MAX(kl_listing_key(KL_WHOLE_WORD, word) >> KL_TAG_SHIFT, 1) << KL_TAG_SHIFT;
 }

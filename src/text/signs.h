@@ -6,7 +6,8 @@
 #include "text/language.h"
 
 /* A name or a query's word may come many times in a snippet, and must count once. So the bits above
- * the languages tell such words apart by a tag. A small stop word has none, and always counts. */
+ * the languages tell such words apart by a tag. A stop word of two small letters or more has none,
+ * and always counts. */
 enum { KL_TAG_SHIFT = 58 };
 
 /* The languages that the word speaks for, by the lists or else by its ending, letters or script,

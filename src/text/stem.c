@@ -57,7 +57,7 @@ static bool stem_lightly(kl_word *word, int language) {
         word->length = kl_japanese_root_length(kl_word_text(word));
     else if (language == KL_GALICIAN && kl_word_ends(kl_word_text(word), "ns"))
         word->length--; /* a plural that Portuguese does not have: "cancións" */
-    else if (!kl_languages[language].snowball)
+    else if (!kl_languages[language].snowball || language == KL_ARABIC || language == KL_ARMENIAN)
         kl_strip_ending(word, language);
     bool borrows_english = kl_languages[language].scripts & (KL_HAN | KL_HANGUL | KL_THAI_SCRIPT);
     return !borrows_english || kl_script_of(kl_word_text(word)) == KL_LATIN;
