@@ -232,7 +232,8 @@ static bool set_up_context(kl_call *call, kl_error *error) {
     klynge_on_progress(call->context, kl_show_progress, NULL);
     if (kl_apply_settings(&call->parameters, call->context, error))
         return true;
-    error->status = KLYNGE_BAD_PARAMETER; /* also where the value came from an option's file */
+    if (error->status == KLYNGE_BAD_INPUT) /* the value came from an option's file */
+        error->status = KLYNGE_BAD_PARAMETER;
     return false;
 }
 

@@ -55,7 +55,9 @@ static const char *obstacle_of(const FTSENT *found) {
 }
 
 static bool fail_listing(const char *path, int cause, kl_error *error) {
-    return kl_fail(error, KLYNGE_IO_ERROR, "%s: cannot read: %s", path, strerror(cause));
+    return cause == ENOMEM
+               ? kl_fail_memory(error)
+               : kl_fail(error, KLYNGE_IO_ERROR, "%s: cannot read: %s", path, strerror(cause));
 }
 
 /* NULL at the end and after a failure, which fts tells apart by errno alone. */
@@ -63,9 +65,7 @@ static FTSENT *next_entry(FTS *walk, const char *path, kl_error *error) {
     errno = 0;
     FTSENT *found = error->status ? NULL : fts_read(walk);
     int cause = found ? found->fts_errno : errno;
-    if (cause == ENOMEM)
-        kl_fail_memory(error);
-    else if (cause && !found)
+    if (cause == ENOMEM || (cause && !found))
         fail_listing(path, cause, error);
     return found;
 }

@@ -103,6 +103,8 @@ static void keep_first_error(const worker *workers, int count, kl_error *error) 
 
 static void join_stretch(kl_source *source, stretch run) {
     const char *notes = run.by->notes.items;
+    if (run.by->notes.failed)
+        kl_fail_memory(source->error);
     for (size_t at = run.first_note; at < run.end_note; at += strlen(notes + at) + 1)
         kl_note(source->reader, "%s", notes + at);
     kl_set_append(source->set, &run.by->set, run.first, run.end, source->error);
