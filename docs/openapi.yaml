@@ -232,6 +232,11 @@ components:
             id: {type: string}
             url: {type: string}
             title: {type: string}
+            own:
+              type: object
+              description: By position, the id, url and title fields of documents that use others
+              additionalProperties: {type: object, additionalProperties: {type: string}}
+            paths: {type: boolean, description: Some documents are told apart only by their `ids`}
 
     Cluster:
       type: object

@@ -3,7 +3,7 @@ import { chosen, go } from "./address.js";
 import { button, byId, element, fill, icon, meter, span, tint } from "./dom.js";
 import { excerpt, findMarks, highlighters, marked, marksOfHit } from "./highlight.js";
 import { changeDetector, remembered } from "./memory.js";
-import { linkOf, pathTo, textsOf, valuesOf } from "./model.js";
+import { linkOf, namingRoles, pathTo, textsOf, valuesOf } from "./model.js";
 import { listedDocuments } from "./view.js";
 
 const PAGE_SIZE = 30;
@@ -59,8 +59,9 @@ function linked(link, content) {
 
 /** Its address, or else its id. @param {Model} model @param {number} position */
 function sourceOf({ documents, roles, answer }, position) {
-  const [url] = valuesOf(documents[position], roles.url);
-  const [id = answer.ids?.[position] ?? ""] = valuesOf(documents[position], roles.id);
+  const own = namingRoles(roles, position);
+  const [url] = valuesOf(documents[position], own.url);
+  const [id = answer.ids?.[position] ?? ""] = valuesOf(documents[position], own.id);
   return url?.replace(/^https?:\/\/(www\.)?/i, "") ?? id.replace(/^\d+$/, "#$&");
 }
 
@@ -123,9 +124,10 @@ function drawList(view) {
 /** @param {View} view @param {number} position */
 function drawReader(view, position) {
   const { model } = view;
+  const { url } = namingRoles(model.roles, position);
   const entries = model.roles.all.flatMap((name) => {
     const values = valuesOf(model.documents[position], name).map((text, i) => {
-      const link = name === model.roles.url && i === 0 ? linkOf(model, position) : undefined;
+      const link = name === url && i === 0 ? linkOf(model, position) : undefined;
       const start = text.slice(0, SEARCHED_LENGTH);
       const marks = model.roles.text.includes(name) ? marksIn(view, position, text) : [];
       const content = linked(link, marked(start, marks));

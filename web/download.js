@@ -34,8 +34,8 @@ function topicCells({ memberships, root }, position) {
 
 /** @param {Model} model @param {number[]} positions */
 function csvLines(model, positions) {
-  const { all, id, url } = model.roles;
-  const ids = id === undefined && url === undefined ? model.answer.ids : undefined;
+  const { all, paths } = model.roles;
+  const ids = paths ? model.answer.ids : undefined;
   /** @type {(name: string) => string} */
   const unused = (name) =>
     all.some((taken) => taken.toLowerCase() === name) ? unused(`klynge_${name}`) : name;

@@ -88,9 +88,14 @@ export function valuesOf(fields, name) {
   return Array.isArray(value) ? value : value ? [value] : [];
 }
 
+/** The fields of one document's id, address and title. @param {Roles} roles @param {number} at */
+export function namingRoles(roles, at) {
+  return roles.own?.[at] ?? roles;
+}
+
 /** The document's address, if it is http or https. @param {Model} model @param {number} position */
 export function linkOf({ documents, roles }, position) {
-  const [text = ""] = valuesOf(documents[position], roles.url);
+  const [text = ""] = valuesOf(documents[position], namingRoles(roles, position).url);
   return /^\s*https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
 }
 
@@ -101,8 +106,9 @@ export function linkOf({ documents, roles }, position) {
 export function textsOf({ documents, roles, answer }, position) {
   const LONGEST_TITLE = 160;
   const fields = { ...documents[position], ...answer.plain?.[position] };
-  const [title = "", ...otherTitles] = valuesOf(fields, roles.title);
-  const texts = roles.text.flatMap((name) => (name === roles.title ? [] : valuesOf(fields, name)));
+  const own = namingRoles(roles, position);
+  const [title = "", ...otherTitles] = valuesOf(fields, own.title);
+  const texts = roles.text.flatMap((name) => (name === own.title ? [] : valuesOf(fields, name)));
   const body = [...otherTitles, ...texts].join(" · ");
   if (!title.trim() && body.length <= LONGEST_TITLE) return { title: body, body: "" };
   return { title, body };

@@ -10,12 +10,17 @@ interface Cluster {
 
 type Fields = Record<string, string | string[] | undefined>;
 
-interface Roles {
-  all: string[];
-  text: string[];
+interface NamingRoles {
   id?: string;
   url?: string;
   title?: string;
+}
+
+interface Roles extends NamingRoles {
+  all: string[];
+  text: string[];
+  own?: Record<number, NamingRoles | undefined>;
+  paths?: boolean;
 }
 
 interface Hit {

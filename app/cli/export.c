@@ -4,6 +4,7 @@
 
 #include "console.h"
 #include "index/request.h"
+#include "input/own_fields.h"
 #include "output/matrix.h"
 
 static const kl_export_file *files_of(const kl_call *call) {
@@ -54,10 +55,12 @@ static bool write_files(const kl_call *call, const klynge_hit *documents, kl_err
 
 static const klynge_hit *name_records(const kl_set *set, const kl_fields *fields, kl_arena *arena) {
     klynge_hit *documents = KL_NEW(arena, klynge_hit, set->records.count);
-    for (size_t i = 0; documents && i < set->records.count; i++)
+    for (size_t i = 0; documents && i < set->records.count; i++) {
+        kl_fields own = kl_own_fields(set, fields, i);
         documents[i] = (klynge_hit){.id = kl_keep_record_id(set, fields, i, arena),
-                                    .url = kl_record_value(set, i, fields->url),
-                                    .title = kl_record_value(set, i, fields->title)};
+                                    .url = kl_record_value(set, i, own.url),
+                                    .title = kl_record_value(set, i, own.title)};
+    }
     return documents;
 }
 

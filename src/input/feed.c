@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "input/fields.h"
+#include "input/own_fields.h"
 #include "input/shown.h"
 #include "input/source.h"
 
@@ -34,25 +34,6 @@ static bool keep_roles(feeder *self, const kl_set *set, kl_fields *fields) {
             *kept = fields->roles[cell->field];
     }
     return true;
-}
-
-/* Sources that share a batch may call their ids, URLs and titles by different names. */
-static kl_fields fields_of(const kl_set *set, const kl_fields *usual, size_t record) {
-    kl_fields own = *usual;
-    for (kl_cells cells = kl_set_cells(set, record); cells.at != cells.end; cells.at++) {
-        uint32_t field = cells.at->field;
-        klynge_text name = kl_strings_get(&set->fields, field);
-        if (field == own.id || field == own.url || field == own.title || strchr(name.bytes, '.'))
-            continue;
-        uint32_t *choice = NULL;
-        if (own.roles[field] == KL_ROLE_TEXT)
-            choice = kl_is_title_name(name) ? &own.title : NULL;
-        else if (own.roles[field] == KL_ROLE_ID || own.roles[field] == KL_ROLE_URL)
-            choice = own.roles[field] == KL_ROLE_ID ? &own.id : &own.url;
-        if (choice && *choice != KL_NONE && !kl_record_value(set, record, *choice).length)
-            *choice = field;
-    }
-    return own;
 }
 
 /* The title goes on being the very value of its field. */
@@ -87,7 +68,7 @@ static kl_fed_document *describe(const kl_set *set, const kl_fields *fields, kl_
         const kl_record *record = &set->records.items[i];
         kl_cells cells = kl_set_cells(set, i);
         size_t count = (size_t)(cells.end - cells.at);
-        kl_fields own = fields_of(set, fields, i);
+        kl_fields own = kl_own_fields(set, fields, i);
         if (record->page)
             values[record->first_cell + count - 1].value = *record->page;
         documents[i] = (kl_fed_document){

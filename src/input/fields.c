@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "input/own_fields.h"
+
 enum {
     WORDS_OF_TEXT = 3,    /* on average; people and places have fewer */
     WORDS_OF_PROSE = 6,   /* a value this long is no category, however often it recurs */
@@ -127,7 +129,7 @@ static klynge_text take_name(const kl_set *set, klynge_text *names) {
 static bool choose_named(const kl_set *set, const kl_setting *named, uint32_t hidden,
                          kl_role *roles, kl_error *error) {
     for (size_t field = 0; field < kl_strings_count(&set->fields); field++)
-        roles[field] = KL_ROLE_CARRIED;
+        roles[field] = roles[field] == KL_ROLE_ID ? KL_ROLE_ID : KL_ROLE_CARRIED;
     klynge_text rest = kl_text_of(named->value);
     do {
         klynge_text name = take_name(set, &rest);
@@ -246,7 +248,8 @@ static bool first_value(const kl_set *set, size_t record, uint32_t field, klynge
 klynge_text kl_record_id(const kl_set *set, const kl_fields *fields, size_t record,
                          kl_buffer *room) {
     klynge_text id;
-    if (first_value(set, record, fields->id, &id) || first_value(set, record, fields->url, &id))
+    kl_fields own = kl_own_fields(set, fields, record);
+    if (first_value(set, record, own.id, &id) || first_value(set, record, own.url, &id))
         return id;
     kl_place place = set->records.items[record].place;
     if (!place.line)
@@ -274,7 +277,7 @@ klynge_text kl_record_value(const kl_set *set, size_t record, uint32_t field) {
 
 klynge_text kl_record_title(const kl_set *set, const kl_fields *fields, size_t record) {
     klynge_text title = {"", 0};
-    if (first_value(set, record, fields->title, &title))
+    if (first_value(set, record, kl_own_fields(set, fields, record).title, &title))
         return title;
     for (kl_cells cells = kl_set_cells(set, record); cells.at != cells.end; cells.at++)
         if (fields->roles[cells.at->field] == KL_ROLE_TEXT && cells.at->length)

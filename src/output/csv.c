@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "input/own_fields.h"
 #include "output/answer.h"
 #include "output/escape.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     uint32_t *first; /* membership of each document */
     kl_cells *spans; /* for each field, from its first to its last cell in the record at hand */
     kl_buffer cell;
+    bool adds_ids;
 } writer;
 
 static uint32_t membership_in(const writer *self, uint32_t document, const klynge_cluster *parent) {
@@ -93,12 +95,6 @@ static void put_topics(writer *self, size_t document) {
     end_cell(self, "\n");
 }
 
-/* Where the records have no field for it, their paths tell them apart. */
-static bool adds_ids(const kl_answer *answer) {
-    return answer->fields->id == KL_NONE && answer->fields->url == KL_NONE &&
-           kl_has_ids(answer->set, answer->fields);
-}
-
 /* An added column never takes the name of one of the user's. */
 static void put_added_name(writer *self, const char *name, const char *end) {
     for (int prefixes = 0; !self->cell.failed; prefixes++) {
@@ -115,7 +111,7 @@ static void put_added_name(writer *self, const char *name, const char *end) {
 
 static void put_header(writer *self) {
     const kl_strings *names = &self->answer->set->fields;
-    if (adds_ids(self->answer))
+    if (self->adds_ids)
         put_added_name(self, "id", ",");
     for (uint32_t field = 0; field < kl_strings_count(names); field++) {
         add_to_cell(self, "", kl_strings_get(names, field));
@@ -129,7 +125,7 @@ static void put_header(writer *self) {
 
 static void put_record(writer *self, size_t record) {
     const kl_set *set = self->answer->set;
-    if (adds_ids(self->answer)) {
+    if (self->adds_ids) {
         kl_put_csv_cell(self->out, kl_record_id(set, self->answer->fields, record, &self->cell));
         kl_put_string(self->out, ",");
         self->cell.count = 0;
@@ -149,6 +145,7 @@ void kl_write_csv(kl_buffer *out, const kl_answer *answer) {
     size_t size = (result->document_count + 1) * sizeof(uint32_t);
     writer self = {.out = out,
                    .answer = answer,
+                   .adds_ids = kl_needs_paths(answer->set, answer->fields),
                    .first = malloc(size),
                    .spans = calloc(kl_strings_count(&answer->set->fields) + 1, sizeof(kl_cells))};
     if (self.first)

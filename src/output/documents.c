@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "input/own_fields.h"
 #include "input/shown.h"
 #include "output/answer.h"
 #include "output/escape.h"
@@ -28,15 +29,35 @@ static void put_names(kl_buffer *out, const kl_set *set, const kl_role *roles) {
     kl_put_string(out, "]");
 }
 
-static void put_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields) {
-    kl_put_string(out, ",\"fields\":{");
+static void put_naming_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields) {
     put_role(out, set, "id", fields->id);
     put_role(out, set, "url", fields->url);
     put_role(out, set, "title", fields->title);
+}
+
+static void put_own_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields) {
+    size_t count = 0;
+    for (size_t record = 0; record < set->records.count; record++) {
+        kl_fields own = kl_own_fields(set, fields, record);
+        if (own.id == fields->id && own.url == fields->url && own.title == fields->title)
+            continue;
+        kl_put_format(out, "%s\"%zu\":{", count++ ? "," : ",\"own\":{", record);
+        put_naming_roles(out, set, &own);
+        out->count -= !out->failed; /* the last comma */
+        kl_put_string(out, "}");
+    }
+    kl_put(out, "}", count > 0);
+}
+
+static void put_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields) {
+    kl_put_string(out, ",\"fields\":{");
+    put_naming_roles(out, set, fields);
     kl_put_string(out, "\"text\":");
     put_names(out, set, fields->roles);
     kl_put_string(out, ",\"all\":");
     put_names(out, set, NULL);
+    put_own_roles(out, set, fields);
+    kl_put_string(out, kl_needs_paths(set, fields) ? ",\"paths\":true" : "");
     kl_put_string(out, "}");
 }
 

@@ -1,5 +1,6 @@
 """Reading text files and folders."""
 
+import json
 import os
 
 from harness import GROUPS, LINES, TEXTS, CommandTest, groups
@@ -52,6 +53,19 @@ class Folders(CommandTest):
         self.write("in/c.json", '{"documents": ["fir"]}')
         self.assertEqual(self.cluster("--split", "lines", "in")["ids"],
                          ["in/a.txt:1", "in/a.txt:2", "x", "in/c.json:1"])
+
+    def test_each_record_has_its_own_title_id_and_url(self):
+        self.write("in/a.csv", "id,text,title,url\nx,about oak,Oak,http://a.org/")
+        self.write("in/b.json", '[{"uid": "y", "body": "about ash", "headline": "Ash"}]')
+        self.write("in/c.csv", "link,text\nhttp://c.org/,elm")
+        self.write("in/d.txt", "fir")
+        ids = ["x", "y", "http://c.org/", "in/d.txt"]
+        self.assertEqual(self.cluster("in")["ids"], ids)
+        self.assertEqual(self.cluster("--fields=body", "in")["ids"][:2], ids[:2])
+        self.assertEqual([row["klynge_id"] for row in self.rows("in")], ids)
+        self.assertIn("- Ash\n", self.klynge("cluster", "in")[0])
+        pages = map(json.loads, self.klynge("extract", "--format=json", "in")[0].splitlines())
+        self.assertEqual([page["title"] for page in pages], ["Oak", "Ash", "", ""])
 
     def test_many_files_on_many_threads(self):
         names = [self.write(f"in/{i:03}", TEXTS[i % 9]) for i in range(200)]

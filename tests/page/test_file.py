@@ -36,6 +36,13 @@ class TopicsTest(PageTest):
         self.click("#tree .label", "Other Topics")
         self.assertEqual(self.listed(), answer["unassigned"][:len(self.listed())])
 
+    def test_mixed_files_keep_their_titles_and_links(self):
+        self.write("in/a.csv", "title,text,url\nOak,about oak,http://a.example/")
+        self.write("in/b.csv", "body,headline,link\nabout ash,Ash,http://b.example/")
+        self.show("cluster", "in")
+        self.expect("#list h3 a", "Oak", "Ash")
+        self.expect("#list .source", "a.example/", "b.example/")
+
     def test_tiles_fill_the_map_in_proportion(self):
         self.show("cluster", MERCURY)
         self.find(".tile")
