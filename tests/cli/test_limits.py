@@ -90,7 +90,8 @@ class Limits(ServerTest):
                     record(reply(gzip.compress(b" " * (MIB - 1)), packed)) * 3000)
 
     def test_patterns(self):
-        self.unread("takes too long", "a.txt", f"{'a' * 60} x\n{'a' * 60} y\nz", "--ban-regex=(a+)+b")
+        self.unread("takes too long", "a.txt", f"{'a' * 60} x\n{'a' * 60} y\nz",
+                    "--ban-regex=(a+)+b")
         letters = "bcdefghijklmnopqrstuvwxyz"
         words = [f"{'a' * 14}{x}{y}{z}" for x in letters for y in letters for z in letters]
         self.unread("takes too long", "a.txt", "".join(f"{w} oak\n{w} elm\n" for w in words),
