@@ -1,5 +1,6 @@
 /* klynge cluster, and klynge assign, which differs only in where the clusters come from. */
 #include "answering.h"
+#include "input/paragraphs.h"
 
 typedef struct {
     const kl_call *call;
@@ -63,6 +64,8 @@ static const char *query_of(const job *self, const kl_set *set) {
 
 /* A failed export looks like this, and its empty answer is easily overlooked. */
 static void note_if_blank(const job *self, const kl_set *set, const kl_fields *fields) {
+    if (set->records.count == 1 && !self->model)
+        kl_note(&self->call->reader, "the input was read as one document, and topics need several");
     for (size_t record = 0; record < set->records.count; record++)
         if (kl_record_title(set, fields, record).length)
             return;
@@ -110,7 +113,10 @@ static bool answer_sources(job *self, char *const *paths, size_t count, kl_error
         return true;
     }
     kl_set set = {0};
-    bool answered = kl_read_set(reader, paths, count, &set, error) && answer_set(self, &set, error);
+    kl_reader own = *reader;
+    if (count == 1 && !self->model)
+        kl_split_lone_document(&own, *paths);
+    bool answered = kl_read_set(&own, paths, count, &set, error) && answer_set(self, &set, error);
     kl_set_free(&set);
     return answered;
 }
