@@ -1,12 +1,27 @@
 #include "input/paragraphs.h"
 
-/* pdftotext seldom leaves an empty line, so a line that ends with a sentence counts too. */
+static bool ends_sentence(klynge_text line) {
+    static const char *const signs[] = {".", "!", "?", ".\"", ".”", "。", "！", "？", "؟", "।"};
+    for (size_t i = 0; i < KL_COUNT(signs); i++)
+        if (line.length >= strlen(signs[i]) &&
+            kl_starts_with(kl_text_after(line, line.length - strlen(signs[i])), signs[i]))
+            return true;
+    return false;
+}
+
+/* pdftotext seldom leaves an empty line. So a paragraph also ends with a sentence, unless its line
+ * is as full as those above it, and the next word had no room. */
 static klynge_text first_paragraph(klynge_text text) {
-    const char *end = text.bytes + text.length;
-    const char *feed = text.bytes;
-    while ((feed = memchr(feed + 1, '\n', (size_t)(end - feed - 1))))
-        if (feed[1] == '\n' || strchr(".!?", feed[-1]))
-            return (klynge_text){text.bytes, (size_t)(feed - text.bytes)};
+    size_t width = 0;
+    for (klynge_text rest = text; rest.length;) {
+        klynge_text line = kl_trim(kl_take_until(&rest, '\n'));
+        klynge_text ahead = rest;
+        klynge_text next = kl_trim(kl_take_until(&ahead, '\n'));
+        size_t word = kl_take_until(&next, ' ').length;
+        if (!word || (ends_sentence(line) && (!width || line.length + word < width - width / 10)))
+            return (klynge_text){text.bytes, text.length - rest.length};
+        width = KL_MAX(width, line.length);
+    }
     return text;
 }
 

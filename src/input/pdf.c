@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "input/limits.h"
 #include "input/paragraphs.h"
+#include "input/running_heads.h"
 
 enum { READ_STEP = 64 << 10, POLL_MS = 100 };
 
@@ -117,10 +118,14 @@ static bool convert(conversion *self, klynge_text bytes, kl_buffer *text) {
 bool kl_read_pdf(kl_source *source) {
     conversion self = {.source = source, .place.source = source->stream.place.source, .output = -1};
     klynge_text bytes;
+    kl_buffer pages = {0};
     kl_buffer text = {0};
     bool read = kl_stream_peek_bytes(&source->stream, KL_WHOLE_STREAM, &bytes) &&
-                start(&self, bytes) && convert(&self, bytes, &text);
+                start(&self, bytes) && convert(&self, bytes, &pages);
     close(self.output);
+    if (read)
+        kl_put_without_running_heads(&text, (klynge_text){pages.items, pages.count});
+    kl_buffer_free(&pages);
     for (size_t i = 0; i < text.count; i++)
         if (text.items[i] == '\f') /* ends a page */
             text.items[i] = '\n';

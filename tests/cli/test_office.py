@@ -145,6 +145,8 @@ class WordDocuments(SearchTest):
         self.assertEqual(groups(self.cluster(*names)), GROUPS)
         whole = self.write("a.docx", docx("".join(map(paragraph, TEXTS))))
         self.assertEqual(groups(self.cluster("--split", "lines", whole)), GROUPS)
+        self.assertEqual(groups(self.cluster(whole)), GROUPS)
+        self.assertIn("read as one document,", self.klynge("cluster", "--split=files", whole)[1])
 
     def test_a_folder_of_office_files_is_indexed(self):
         self.write("in/a.docx", docx(paragraph("solar oven")))
@@ -165,6 +167,20 @@ class Pdfs(CommandTest):
         self.assertEqual(self.records("in"), [{"id": n, "text": t} for n, t in zip(names, TEXTS)])
         whole = pdf(f"{text}." for text in TEXTS)
         self.assertEqual(groups(self.cluster("--split", "lines", stdin=whole)), GROUPS)
+
+    @unittest.skipUnless(shutil.which("pdftotext"), "needs pdftotext")
+    def test_running_heads_are_kept_once(self):
+        pages = (["Garden report", text, f"Page {i} of 9"] for i, text in enumerate(TEXTS, 1))
+        lines = self.records(stdin=pdf(*pages))[0]["text"].splitlines()
+        self.assertEqual([line for line in lines if line],
+                         ["Garden report", TEXTS[0], "Page 1 of 9", *TEXTS[1:]])
+
+    @unittest.skipUnless(shutil.which("pdftotext"), "needs pdftotext")
+    def test_a_full_line_ends_no_paragraph(self):
+        lines = ["The panel on the roof was put up in", "March and has worked ever since.",
+                 "Nobody complains.", "The bread is another matter."]
+        found = self.records(self.write("a.pdf", pdf(lines)))
+        self.assertEqual([record["text"] for record in found], ["\n".join(lines[:3]), lines[3]])
 
     @unittest.skipUnless(shutil.which("pdftotext"), "needs pdftotext")
     def test_faults_are_named(self):
