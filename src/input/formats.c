@@ -81,6 +81,11 @@ static bool read_by_start(kl_source *source, klynge_text extension) {
         return false;
     if (!kl_starts_as_html(start) && starts_as_carrot2_xml(start))
         return kl_read_carrot2_xml(source);
+    if (kl_name_among(extension, "xls")) /* what is exported so is mostly text, or else markup */
+        return kl_starts_with(kl_trim(kl_without_signature(start)), "<")
+                   ? refuse(source, "this is HTML or XML under a workbook's name; open it, and "
+                                    "save it as XLSX or CSV")
+                   : kl_read_csv(source, '\t');
     if (starts_as_page(source, start))
         return kl_read_html(source);
     if (kl_name_among(extension, "xml"))
@@ -89,7 +94,7 @@ static bool read_by_start(kl_source *source, klynge_text extension) {
         return kl_read_pdf(source);
     if (kl_name_among(extension, "pdf|docx|xlsx"))
         return refuse(source, "the file is damaged, or is not in the format that its name says");
-    if (kl_name_among(extension, "rtf|doc|xls|odt|ods"))
+    if (kl_name_among(extension, "rtf|doc|odt|ods"))
         return refuse(source, "this format is not read; save it as XLSX, DOCX, CSV or text");
     return source->in_folder ? read_whole_text(source) : read_by_content(source);
 }

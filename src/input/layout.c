@@ -5,13 +5,15 @@
 #include "input/names.h"
 
 enum { ROWS_JUDGED = 50, MOST_TITLE_ROWS = 10, MOST_WORDS_IN_NAME = 3 };
+enum { MOST_SECOND_HEADERS = 2, LEAST_ROWS_OF_PATTERN = 5, COLUMNS_JUDGED = 64 };
 
 typedef struct {
     size_t line, width, filled;
     size_t known_names;
-    size_t codes;   /* numbers, dates and URLs */
-    size_t phrases; /* too long for the name of a column */
-    uint64_t not_wholes;
+    size_t codes;                 /* numbers, dates and URLs */
+    size_t phrases;               /* too long for the name of a column */
+    uint64_t not_wholes, numbers; /* a bit for each of the first columns */
+    bool is_rule;                 /* "---|---" */
 } row_summary;
 
 typedef struct {
@@ -37,10 +39,16 @@ static bool summarise_row(void *user, const kl_table_row *row) {
     trial *self = user;
     row_summary summary = {
         .line = row->place.line, .width = self->is_sheet ? 0 : row->count, .filled = row->filled};
-    for (size_t i = 0; i < KL_MIN(row->count, 64); i++)
-        if (row->cells[i].length &&
-            kl_text_equal(row->cells[i], kl_without_zero_fraction(row->cells[i])))
-            summary.not_wholes |= (uint64_t)1 << i;
+    summary.is_rule = row->filled > 1;
+    for (size_t i = 0; i < KL_MIN(row->count, COLUMNS_JUDGED); i++) {
+        klynge_text cell = row->cells[i];
+        if (!cell.length)
+            continue;
+        summary.not_wholes |= (uint64_t)kl_text_equal(cell, kl_without_zero_fraction(cell)) << i;
+        summary.numbers |= (uint64_t)kl_is_ascii_digit(*cell.bytes) << i;
+        summary.is_rule =
+            summary.is_rule && (kl_starts_with(cell, "--") || kl_starts_with(cell, ":--"));
+    }
     for (size_t i = 0; self->count <= MOST_TITLE_ROWS && i < row->count; i++)
         summarise_cell(row->cells[i], &summary);
     self->rows[self->count++] = summary;
@@ -102,6 +110,13 @@ static size_t merit(const trial *self) {
     return (is_plain_header(first) ? first->known_names * ROWS_JUDGED : 0) + even_rows(self);
 }
 
+/* Nobody quotes the commas in a table of one column, so there a separator is best never met. */
+static bool is_better(const trial *one, const trial *other) {
+    if (merit(one) != merit(other))
+        return merit(one) > merit(other);
+    return one->rows[one->first].width == 1 && !one->broken && even_rows(one) > even_rows(other);
+}
+
 /* Known names, or words above numbers. */
 static bool has_sure_header(const trial *self) {
     const row_summary *first = &self->rows[self->first];
@@ -120,14 +135,35 @@ static bool is_evident(const trial *self) {
     return self->dialect.separator == '\t' || (has_sure_header(self) && !first->phrases);
 }
 
+/* Units, or the questions and their codes as survey tools add them: up to two rows with no number
+ * in any of the several columns that have one in every row below. */
+static size_t count_second_headers(const trial *self) {
+    const row_summary *below = self->rows + self->first + 1;
+    size_t left = self->count - KL_MIN(self->first + 1, self->count);
+    if (left && below->is_rule)
+        return 1;
+    if (left < MOST_SECOND_HEADERS + LEAST_ROWS_OF_PATTERN)
+        return 0;
+    uint64_t numbers = UINT64_MAX;
+    for (size_t i = MOST_SECOND_HEADERS; i + 1 < left; i++) /* the last may hold totals */
+        numbers &= below[i].numbers;
+    size_t count = 0;
+    while (__builtin_popcountll(numbers) > 1 && count < MOST_SECOND_HEADERS &&
+           !(below[count].numbers & numbers))
+        count++;
+    return count;
+}
+
 static kl_layout layout_of(const trial *self) {
     const row_summary *first = &self->rows[self->first];
-    bool sure = has_sure_header(self);
+    size_t second_headers = first->codes ? 0 : count_second_headers(self);
+    bool sure = has_sure_header(self) || second_headers;
     uint64_t not_wholes = 0;
-    for (size_t i = self->first + 1; i < self->count; i++)
+    for (size_t i = self->first + 1 + second_headers; i < self->count; i++)
         not_wholes |= self->rows[i].not_wholes;
     return (kl_layout){.dialect = self->dialect,
                        .first_line = first->line,
+                       .second_header_end = second_headers ? first[second_headers].line : 0,
                        .has_header = sure || (!first->codes && !first->phrases),
                        .header_is_guessed = !sure && self->count,
                        .is_evident = is_evident(self),
@@ -142,7 +178,7 @@ kl_layout kl_find_layout(klynge_text text, const char *separators, kl_error *err
         try_dialect(&next, text, (kl_dialect){*separator, true}, error);
         if (next.broken && *separator == '\t')
             try_dialect(&next, text, (kl_dialect){'\t', false}, error);
-        if (separator == separators || merit(&next) > merit(&best))
+        if (separator == separators || is_better(&next, &best))
             best = next;
     }
     return layout_of(&best);

@@ -8,7 +8,8 @@ enum { KL_BYTES_JUDGED = 1 << 20 };
 
 typedef struct {
     kl_dialect dialect;
-    size_t first_line; /* a title may stand above it */
+    size_t first_line;        /* a title may stand above it */
+    size_t second_header_end; /* its last line, if further rows describe the columns; else 0 */
     bool has_header, header_is_guessed;
     bool is_evident; /* no reader would take this for lines of prose */
     bool is_sheet;   /* whose rows end at their last filled cell */

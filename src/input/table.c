@@ -6,13 +6,15 @@
 #include "input/names.h"
 
 void kl_settle_header(kl_layout *layout, const kl_reader *reader, const char *source) {
-    if (reader->header != KL_HEADER_FOUND)
+    if (reader->header != KL_HEADER_FOUND) {
         layout->has_header = reader->header == KL_HEADER_PRESENT;
-    else if (layout->header_is_guessed)
+        layout->second_header_end = 0;
+    } else if (layout->header_is_guessed) {
         kl_note(reader, "%s:%zu: read as %s", source, layout->first_line,
                 layout->has_header
                     ? "the names of the columns; if it is a document, use --header no"
                     : "a document; if it names the columns, use --header yes");
+    }
 }
 
 /* ---- Columns ---- */
@@ -77,6 +79,14 @@ static bool fits(const kl_table *table, const kl_table_row *row) {
     return row->count >= table->least_width;
 }
 
+static const char *likely_cause(const kl_table *table, const kl_table_row *row) {
+    if (row->count > table->names.count)
+        return "; a cell that holds the separator needs quotation marks, or --separator names "
+               "another";
+    return row->count == 1 ? "; is it a note below the table, or the rest of an unquoted cell?"
+                           : "";
+}
+
 /* A word such as "Total", and after it numbers only. */
 static bool is_totals(const kl_table *table, const kl_table_row *row) {
     size_t first = 0;
@@ -96,8 +106,8 @@ static bool read_record(kl_table_part *self, const kl_table_row *row) {
     kl_source *source = self->source;
     if (!table->layout.is_sheet && !fits(table, row))
         return kl_fail_at(source->error, KLYNGE_BAD_INPUT, row->place,
-                          "expected %zu cells as on line %zu, but found %zu", table->names.count,
-                          table->layout.first_line, row->count);
+                          "expected %zu cells as on line %zu, but found %zu%s", table->names.count,
+                          table->layout.first_line, row->count, likely_cause(table, row));
     if (!kl_hand_on_if_full(source) || !add_fields(self, row) ||
         !kl_set_add_record(source->set, row->place, source->error))
         return false;
@@ -118,6 +128,13 @@ static bool read_record(kl_table_part *self, const kl_table_row *row) {
 bool kl_add_table_row(void *part, const kl_table_row *row) {
     kl_table_part *self = part;
     kl_table *table = self->table;
+    if (table->names.count && row->place.line <= table->layout.second_header_end) {
+        kl_note(
+            self->source->reader,
+            "%s:%zu: passed over as a part of the header; if it is a document, use --header yes",
+            row->place.source, row->place.line);
+        return true;
+    }
     if (table->names.count)
         return read_record(self, row);
     if (row->place.line < table->layout.first_line) {

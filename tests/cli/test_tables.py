@@ -33,6 +33,7 @@ class Tables(CommandTest):
             "title": table([["Customer feedback"], [], *ROWS]),
             "padded title": table([["Customer feedback", ""], *ROWS]),
             "separator line": "sep=;\n" + table(ROWS, delimiter=";"),
+            "rule": table([ROWS[0], ["--", "----"], *ROWS[1:]], delimiter="|"),
             "utf-16": table(ROWS).encode("utf-16"),
             "windows-1252": table(ROWS).encode("cp1252"),
         }
@@ -56,6 +57,25 @@ class Tables(CommandTest):
     def test_a_doubtful_header_is_reported(self):
         name = self.write("a.csv", "\n".join(["Free form", *TEXTS]))
         self.assertIn("a.csv:1: read as the names of the columns", self.klynge("cluster", name)[1])
+
+    def test_one_column_needs_no_quotation_marks(self):
+        texts = [row[1] for row in ROWS[1:]]
+        self.assertEqual(self.records(self.write("a.csv", "\n".join(["text", *texts]))),
+                         [{"text": text} for text in texts])
+
+    def test_a_table_may_bear_the_name_of_a_workbook(self):
+        self.assertEqual(self.records(self.write("a.xls", table(ROWS, delimiter="\t"))), RECORDS)
+        self.assert_refused("HTML or XML under", "cluster", self.write("a.xls", "<table></table>"))
+
+    def test_rows_that_describe_the_columns_are_no_documents(self):
+        rows = [["2024-03-01", str(i), text] for i, text in enumerate(TEXTS)]
+        described = [["Start", "Q1", "Q2"], ["Start date", "How many?", "Why?"], ["", "", "Open"]]
+        name = self.write("a.csv", table(described + rows))
+        self.assertEqual(groups(self.cluster(name)), GROUPS)
+        self.assertIn("a.csv:3: passed over as a part of", self.klynge("cluster", name)[1])
+        self.assertEqual(len(self.records("--header=yes", name)), len(rows) + 2)
+        rows[0][1] = "n/a"
+        self.assertEqual(groups(self.cluster(self.write("a.csv", table(described[:1] + rows)))), GROUPS)
 
     def test_numbered_names_are_a_header(self):
         self.assertEqual(self.records(self.write("a.csv", "col1,col2\n7,oak shelf\n")),

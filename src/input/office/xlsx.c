@@ -17,7 +17,8 @@ static bool add_row(void *user, const kl_table_row *row) {
     const kl_layout *layout = &self->rows.table->layout;
     if (!kl_add_table_row(&self->rows, row))
         return false;
-    if (!self->is_one_of_several || row->place.line < layout->first_line + layout->has_header)
+    if (!self->is_one_of_several || row->place.line < layout->first_line + layout->has_header ||
+        row->place.line <= layout->second_header_end)
         return true;
     uint32_t field =
         kl_set_add_field(source->set, kl_text_of("worksheet"), row->place, source->error);
