@@ -44,6 +44,8 @@ static void keep_note(void *user, const char *message) {
         return;
     kl_put(notes, ",", notes->count > 0);
     kl_put_json_string(notes, kl_text_of(message));
+    if (notes->count > MOST_NOTE_BYTES)
+        kl_put_string(notes, ",\"further notes are left out; the command prints them all\"");
 }
 
 /* Reopens the answer's object for them. */
@@ -82,6 +84,8 @@ bool kl_open_body(kl_exchange *exchange, kl_json *json) {
 static bool read_request(kl_exchange *exchange, kl_set *set) {
     kl_json json = {0};
     bool read = kl_open_body(exchange, &json) && kl_json_read_request(&json, set);
+    if (read && kl_json_warning(&json))
+        keep_note(exchange, kl_json_warning(&json));
     kl_json_close(&json);
     return read;
 }

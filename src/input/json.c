@@ -2,7 +2,6 @@
 
 #include "input/json_records.h"
 #include "input/json_syntax.h"
-#include "input/names.h"
 
 /* ---- Documents ---- */
 
@@ -25,7 +24,7 @@ static bool read_array(kl_json *json, kl_set *set) {
     if (kl_json_take(json, ']'))
         return true;
     do {
-        if (!read_document(json, set, (kl_place){json->place.source, ++json->item_count}) ||
+        if (!read_document(json, set, kl_json_next_item(json)) ||
             (json->stream && !json->watcher.after_document(json->watcher.user)))
             return false;
     } while (kl_json_take(json, ','));
@@ -85,35 +84,12 @@ static bool read_members(kl_json *json, const object *self) {
     return kl_json_take(json, '}') || kl_json_fail_syntax(json, "',' or '}' expected");
 }
 
-static bool is_list_of_objects(json_object *value) {
-    return json_object_is_type(value, json_type_array) &&
-           json_object_is_type(json_object_array_get_idx(value, 0), json_type_object);
-}
-
-/* The name of a list of objects inside an object that has no text of its own, or NULL. */
-static const char *wrapped_list(json_object *members) {
-    const char *found = NULL;
-    json_object_object_foreach(members, key, member) {
-        if (is_list_of_objects(member))
-            found = key;
-        else if (json_object_is_type(member, json_type_object))
-            found = found ? found : wrapped_list(member);
-        else if (kl_role_of_name(kl_text_of(key)) == KL_ROLE_TEXT)
-            return NULL;
-    }
-    return found;
-}
-
-/* All of {"results": [...]} as one document would be a silent misreading. */
 static bool add_loose_object(kl_json *json, const object *self) {
     kl_place start = self->start;
-    const char *list = start.line == 1 && !kl_json_more(json) ? wrapped_list(self->members) : NULL;
-    if (list)
-        return kl_fail_at(json->error, KLYNGE_BAD_INPUT, start,
-                          "there is no \"documents\"; if \"%s\" holds them, give that array alone",
-                          list);
     if (!self->loose)
         return kl_fail_at(json->error, KLYNGE_BAD_INPUT, start, "a request needs \"documents\"");
+    if (start.line == 1 && !kl_json_more(json))
+        return kl_json_add_lone_object(json, self->loose, self->members, start);
     return kl_json_add_document(json, self->loose, self->members, start);
 }
 

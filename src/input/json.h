@@ -26,6 +26,7 @@ typedef struct {
     kl_place place;      /* of `counted` */
     size_t item_count;   /* documents read from arrays */
     bool is_reply;       /* the last request was a search engine's reply */
+    bool is_partial;     /* such a reply says that hits are missing */
 
     kl_stream *stream; /* NULL once `rest` is all that is left */
     kl_json_watcher watcher;
@@ -51,6 +52,11 @@ bool kl_json_more(kl_json *json);
 
 /* The place of the next byte. */
 kl_place kl_json_place(kl_json *json);
+
+/* What is to be reported of a text that has been read, or NULL. */
+static inline const char *kl_json_warning(const kl_json *json) {
+    return json->is_partial ? "the search timed out or failed in part, so hits are missing" : NULL;
+}
 
 /* Reads an object or a string as one record. */
 bool kl_json_read_document(kl_json *json, kl_set *set);

@@ -77,6 +77,8 @@ static bool read_values(kl_source *source) {
         kl_set_free(&request);
         read = read && after_document(&self);
     }
+    if (read && kl_json_warning(json))
+        kl_note(source->reader, "%s: %s", source->stream.place.source, kl_json_warning(json));
     kl_json_close(json);
     return read && source->error->status == KLYNGE_OK;
 }
@@ -89,8 +91,8 @@ static bool mentions(klynge_text text, const char *key) {
 static bool is_document_line(klynge_text line) {
     line = kl_trim(line);
     return line.length && line.bytes[line.length - 1] == '}' && !mentions(line, "\"documents\"") &&
-           !mentions(line, "\"numFound\"") && !mentions(line, "\"hits\":{") &&
-           !mentions(line, "\"hits\": {");
+           !mentions(line, "\"numFound\"") && !mentions(line, "\"result-set\"") &&
+           !mentions(line, "\"hits\":{") && !mentions(line, "\"hits\": {");
 }
 
 bool kl_read_json(kl_source *source) {

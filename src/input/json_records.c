@@ -56,9 +56,27 @@ bool kl_json_add_member(kl_json *json, kl_set *set, const char *name, json_objec
     return added;
 }
 
+/* In Elasticsearch's bulk format, a line such as {"index": {"_id": 7}} precedes each document. */
+static bool is_bulk_action(json_object *object) {
+    if (json_object_object_length(object) != 1)
+        return false;
+    struct lh_entry *only = lh_table_head(json_object_get_object(object));
+    json_object *target = lh_entry_v(only);
+    if (!json_object_is_type(target, json_type_object) ||
+        !kl_name_among(kl_text_of(lh_entry_k(only)), "index|create"))
+        return false;
+    json_object_object_foreach(target, key, value) {
+        (void)value;
+        if (!kl_name_among(kl_text_of(key), "_index|_id|_type|routing|pipeline"))
+            return false;
+    }
+    return true;
+}
+
 bool kl_json_add_document(kl_json *json, kl_set *set, json_object *document, kl_place place) {
     if (json_object_is_type(document, json_type_object))
-        return kl_set_add_record(set, place, json->error) && add_members(json, set, document);
+        return is_bulk_action(document) ||
+               (kl_set_add_record(set, place, json->error) && add_members(json, set, document));
     klynge_text text = {json_object_get_string(document), json_object_get_string_len(document)};
     return kl_set_add_text(set, text, place, json->error);
 }

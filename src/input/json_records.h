@@ -6,8 +6,16 @@
 
 #include "input/json.h"
 
+/* The place of the next document of an array: its number from 1. */
+static inline kl_place kl_json_next_item(kl_json *json) {
+    return (kl_place){json->place.source, ++json->item_count};
+}
+
 /* An object or a string, as a new record. */
 bool kl_json_add_document(kl_json *json, kl_set *set, json_object *document, kl_place place);
+
+/* The only value of a file, which may be a document or hold them, as {"results": [...]} does. */
+bool kl_json_add_lone_object(kl_json *json, kl_set *set, json_object *object, kl_place place);
 
 /* Adds to the last record. Members of objects get dotted names, and a list is several cells. */
 bool kl_json_add_member(kl_json *json, kl_set *set, const char *name, json_object *value);

@@ -1,5 +1,6 @@
 #include "input/names.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -9,6 +10,7 @@
 
 enum {
     BYTES_JUDGED = 96,
+    MOST_SPACES_IN_NAME = 3, /* more make it a question, such as "What happened the last time" */
     WORDS_IN_DATE = 3,
     LETTERS_IN_CHINESE_DATE = 3,
     UNSPACED_LETTERS_IN_WORD = 2
@@ -18,13 +20,16 @@ static const char title_names[] = "title|headline|heading|subject|name";
 static const char text_names[] = "title|snippet|text|body|content|description|abstract|summary|"
                                  "headline|message|comment|review|question|answer";
 static const char url_names[] = "url|link|href|uri|permalink";
-static const char id_names[] = "id|_id|docid|doc_id|document_id|uid|uuid";
+static const char id_names[] = "id|_id|_id.$oid|docid|doc_id|document_id|uid|uuid";
 
 /* These also count as the last word of a name: "product_category", "Created At". */
 static const char carried_names[] =
     "topic|topics|subtopic|subtopics|category|categories|tag|tags|label|labels|class|cluster|group|"
     "newsgroup|section|type|status|sentiment|lang|language|author|authors|user|username|email|"
-    "date|time|timestamp|at|id|ids|worksheet";
+    "date|time|timestamp|at|id|ids|worksheet|address|agent|assignee|reporter|milestone";
+
+/* Before "name", these make it a person's. */
+static const char person_words[] = "full|first|last|given|family|screen|display|customer|contact";
 
 static const char totals_labels[] =
     "total|totals|grand total|sum|sum total|totalt|totaal|totale|total general|total général|summe|"
@@ -49,6 +54,42 @@ static klynge_text without_column_number(klynge_text name) {
     return (klynge_text){name.bytes, numbered ? end - 2 : name.length};
 }
 
+/* "title" of "title_t" and "title_txt_en", as Solr's dynamic fields are called. */
+static klynge_text without_type(klynge_text name) {
+    const char *language = memmem(name.bytes, name.length, "_txt_", strlen("_txt_"));
+    if (language)
+        return (klynge_text){name.bytes, (size_t)(language - name.bytes)};
+    klynge_text type = after_last(name, "_");
+    if (type.length + 1 < name.length && kl_name_among(type, "t|s|ss|txt"))
+        name.length -= type.length + 1;
+    return name;
+}
+
+/* Takes "Category" off "product Category", "product_Category" or "productCategory". */
+static klynge_text take_last_word(klynge_text *name) {
+    klynge_text word = after_last(*name, "_- ");
+    size_t start = word.length ? word.length - 1 : 0;
+    while (start &&
+           !(isupper((uint8_t)word.bytes[start]) && islower((uint8_t)word.bytes[start - 1])))
+        start--;
+    word = kl_text_after(word, start);
+    name->length -= KL_MIN(word.length + !start, name->length);
+    return word;
+}
+
+static bool ends_as_carried(klynge_text name) {
+    size_t spaces = 0;
+    for (size_t i = 0; i < name.length; i++)
+        spaces += name.bytes[i] == ' ';
+    klynge_text word = take_last_word(&name);
+    if (kl_name_among(word, "name")) {
+        word = take_last_word(&name);
+        if (kl_name_among(word, person_words))
+            return true;
+    }
+    return spaces <= MOST_SPACES_IN_NAME && kl_name_among(word, carried_names);
+}
+
 kl_role kl_role_of_name(klynge_text name) {
     name = without_column_number(name);
     if (kl_name_among(name, id_names))
@@ -58,16 +99,16 @@ kl_role kl_role_of_name(klynge_text name) {
     klynge_text parent = {name.bytes, name.length - KL_MIN(last.length + 1, name.length)};
     if (kl_name_among(after_last(parent, "."), carried_names))
         return KL_ROLE_CARRIED;
+    last = without_type(last);
     if (kl_name_among(last, text_names))
         return KL_ROLE_TEXT;
     if (kl_name_among(last, url_names))
         return KL_ROLE_URL;
-    return kl_name_among(after_last(last, "_- "), carried_names) ? KL_ROLE_CARRIED
-                                                                 : KL_ROLE_UNKNOWN;
+    return ends_as_carried(last) ? KL_ROLE_CARRIED : KL_ROLE_UNKNOWN;
 }
 
 bool kl_is_title_name(klynge_text name) {
-    return kl_name_among(after_last(name, "."), title_names);
+    return kl_name_among(without_type(after_last(name, ".")), title_names);
 }
 
 bool kl_is_totals_label(klynge_text value) {

@@ -35,8 +35,7 @@ static bool start_record(const reply *self, json_object *hit) {
     kl_json *json = self->json;
     if (!json_object_is_type(hit, json_type_object))
         return kl_fail_at(json->error, KLYNGE_BAD_INPUT, self->place, "a hit must be an object");
-    return kl_set_add_record(self->set, (kl_place){self->place.source, ++json->item_count},
-                             json->error);
+    return kl_set_add_record(self->set, kl_json_next_item(json), json->error);
 }
 
 /* "title.keyword" and "title.english" are "title" again. */
@@ -86,6 +85,15 @@ static bool read_doc(const reply *self, json_object *doc) {
            add_members(self, id ? object_in(self->highlighting, id) : NULL, true);
 }
 
+/* A stream ends in a tuple that is no document. */
+static bool read_tuple(const reply *self, json_object *tuple) {
+    return json_object_object_get(tuple, "EOF") || read_doc(self, tuple);
+}
+
+static json_object *tuples_in(json_object *root) {
+    return list_in(object_in(root, "result-set"), "docs");
+}
+
 static bool read_group(const reply *self, json_object *group) {
     return read_each(self, list_in(object_in(group, "doclist"), "docs"), read_doc);
 }
@@ -128,6 +136,13 @@ static bool add_query(const reply *self, json_object *root, kl_setting_list *set
 /* Why the search failed, or NULL. */
 static const char *failure_of(json_object *root) {
     json_object *error = object_in(root, "error");
+    json_object *tuples = tuples_in(root);
+    if (tuples && json_object_array_length(tuples)) {
+        json_object *last = json_object_array_get_idx(tuples, json_object_array_length(tuples) - 1);
+        return json_object_get_string(member(last, "EXCEPTION", json_type_string));
+    }
+    if (member(root, "status", json_type_int) && json_object_object_length(root) == 2 && !error)
+        return json_object_get_string(member(root, "error", json_type_string));
     if (object_in(root, "responseHeader"))
         return json_object_get_string(member(error, "msg", json_type_string));
     return list_in(error, "root_cause")
@@ -135,9 +150,24 @@ static const char *failure_of(json_object *root) {
                : NULL;
 }
 
+static bool is_true(json_object *object, const char *name) {
+    return json_object_get_boolean(json_object_object_get(object, name));
+}
+
+static bool is_partial(json_object *root) {
+    return is_true(root, "timed_out") || is_true(object_in(root, "_shards"), "failed") ||
+           is_true(object_in(root, "responseHeader"), "partialResults");
+}
+
+/* An asynchronous search has the usual reply inside its own. */
+static json_object *unwrapped(json_object *root) {
+    json_object *inner = object_in(root, "response");
+    return inner && member(root, "is_running", json_type_boolean) ? inner : root;
+}
+
 static bool is_single_reply(json_object *root) {
     json_object *response = object_in(root, "response");
-    return list_in(object_in(root, "hits"), "hits") || failure_of(root) ||
+    return list_in(object_in(root, "hits"), "hits") || failure_of(root) || tuples_in(root) ||
            (list_in(response, "docs") && json_object_object_get(response, "numFound")) ||
            (object_in(root, "responseHeader") && object_in(root, "grouped"));
 }
@@ -145,7 +175,7 @@ static bool is_single_reply(json_object *root) {
 /* Elasticsearch answers several searches at once in "responses". */
 bool kl_is_search_reply(json_object *object) {
     json_object *several = list_in(object, "responses");
-    return is_single_reply(object) ||
+    return is_single_reply(unwrapped(object)) ||
            (several && is_single_reply(json_object_array_get_idx(several, 0)));
 }
 
@@ -153,7 +183,9 @@ static bool read_single_reply(const reply *self, json_object *root) {
     if (failure_of(root))
         return kl_fail_at(self->json->error, KLYNGE_BAD_INPUT, self->place,
                           "this is the reply to a search that failed: %s", failure_of(root));
-    return read_each(self, list_in(object_in(root, "hits"), "hits"), read_hit) &&
+    self->json->is_partial |= is_partial(root);
+    return read_each(self, tuples_in(root), read_tuple) &&
+           read_each(self, list_in(object_in(root, "hits"), "hits"), read_hit) &&
            read_each(self, list_in(object_in(root, "response"), "docs"), read_doc) &&
            read_first_grouping(self, object_in(root, "grouped"));
 }
@@ -161,7 +193,8 @@ static bool read_single_reply(const reply *self, json_object *root) {
 bool kl_add_search_reply(kl_json *json, json_object *root, kl_place place, kl_set *set,
                          kl_setting_list *settings) {
     reply self = {json, set, place, object_in(root, "highlighting")};
-    return read_single_reply(&self, root) &&
+    json->is_partial |= is_true(root, "is_partial");
+    return read_single_reply(&self, unwrapped(root)) &&
            read_each(&self, list_in(root, "responses"), read_single_reply) &&
            add_query(&self, root, settings);
 }

@@ -71,6 +71,36 @@ class Shapes(CommandTest):
         self.assertFalse([label for label in labels(answer) if "green tea" in label])
 
 
+class Wrappers(CommandTest):
+    def test_an_object_that_holds_the_documents_gives_them(self):
+        records = [{"id": str(i), "text": text} for i, text in enumerate(TEXTS)]
+        rows = [list(record.values()) for record in records]
+        wrappers = {
+            "a service's page": {"count": 9, "results": records, "links": [{"rel": "next"}]},
+            "a nested one": {"data": {"items": records}},
+            "pandas by columns": {name: {each["id"]: each[name] for each in records}
+                                  for name in records[0]},
+            "pandas, split": {"columns": ["id", "text"], "index": [0], "data": rows},
+            "ES|QL": {"columns": [{"name": "id"}, {"name": "text"}], "values": rows},
+        }
+        for name, wrapper in wrappers.items():
+            with self.subTest(name):
+                self.assertEqual(self.records(stdin=json.dumps(wrapper)), records)
+
+    def test_an_object_with_text_of_its_own_is_a_document(self):
+        post = {"title": "oak", "comments": [{"text": "ash"}, {"text": "elm"}]}
+        self.assertEqual(self.records(stdin=json.dumps(post)),
+                         [{"title": "oak", "comments.text": "ash; elm"}])
+
+    def test_names_as_programs_write_them(self):
+        texts = ["title_t", "Say what happened the last time"]
+        others = ["userName", "Full Name", "Billing address", "productCategory", "author_s"]
+        record = {"_id": {"$oid": "a7"}, "url_s": "x", **dict.fromkeys(texts + others, "a b c d")}
+        page = self.klynge("cluster", "--format=html", stdin=json.dumps([record]))[0]
+        self.assertIn('"fields":{"id":"_id.$oid","url":"url_s","title":"title_t","text":'
+                      + json.dumps(texts, separators=",:"), page)
+
+
 class Faults(CommandTest):
     def test_errors_name_file_line_and_cause(self):
         faults = {
@@ -80,7 +110,10 @@ class Faults(CommandTest):
             '{"text": "a"}\n{"text": "b\n{"text": "c"}\n': "a.json:2: invalid JSON: it ends",
             '{"documents": [\n"a"': "a.json:2: invalid JSON: it ends too early",
             '{"documents": 3}': 'a.json:1: "documents" must be an array',
-            '{"results": [{"text": "a"}]}': 'if "results" holds them',
+            '{"birds": [{"text": "a"}]}': 'if "birds" holds them',
+            '{"items": [{"text": "a"}], "results": [{}]}': 'there is no "documents"',
+            '{"items": [{"text": "a"}, 7]}': "a.json:2: a document must be an object",
+            '{"columns": ["text"], "data": [["a"], []]}': "a.json:2: expected a row of 1 values",
             '{"documents": []}\n{"documents": []}': "a.json:2: a second request; --batch",
             '[{"a":' + "[" * 100000: "a.json:1: JSON nested more than 64 deep",
             json.dumps([{str(i): "" for i in range(10001)}]): "more than 10000 different fields",

@@ -37,6 +37,9 @@ class Replies(CommandTest):
             "highlights": [elastic(hits(lambda text: {"highlight": {"title": [text]}}))],
             "pages": [elastic(HITS[:4]), elastic(HITS[4:]), elastic([])],
             "msearch": [{"responses": [elastic(HITS[:4]), elastic(HITS[4:])]}],
+            "async": [{"is_running": False, "response": elastic(HITS)}],
+            "bulk": [line for doc in DOCS for line in ({"index": {"_id": doc["id"]}}, doc)],
+            "solr's stream": [{"result-set": {"docs": [*DOCS, {"EOF": True}]}}],
             "solr": [solr(DOCS)],
             "solr's pages": [solr(DOCS[:4]), solr(DOCS[4:])],
             "solr's highlights": [solr([{"id": name} for name in IDS], highlighting=found)],
@@ -59,9 +62,17 @@ class Replies(CommandTest):
 
     def test_a_failed_search_is_an_error(self):
         for reply in ({"error": {"root_cause": [], "reason": "no such index"}, "status": 404},
+                      {"error": "no such index", "status": 405},
+                      {"result-set": {"docs": [{"EXCEPTION": "no such index", "EOF": True}]}},
                       {"responseHeader": {"status": 400}, "error": {"msg": "no such index"}}):
             self.assert_refused("a search that failed: no such index", "cluster",
                                 stdin=json.dumps(reply))
+
+    def test_missing_hits_are_reported(self):
+        self.assertEqual(self.klynge("cluster", stdin=json.dumps(elastic(HITS)))[1], "")
+        for reply in (elastic(HITS) | {"timed_out": True}, elastic(HITS) | {"_shards": {"failed": 2}},
+                      solr(DOCS) | {"responseHeader": {"partialResults": True}}):
+            self.assertIn("hits are missing", self.klynge("cluster", stdin=json.dumps(reply))[1])
 
     def test_a_document_may_count_its_hits(self):
         lines = json_lines({"text": text, "hits": 3} for text in TEXTS)
