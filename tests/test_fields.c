@@ -69,7 +69,7 @@ static void text_is_found_in_any_order(void **state) {
 static void named_fields_are_clustered_whatever_they_hold(void **state) {
     (void)state;
     assert_choice(set_of(export, KL_COUNT(export), false), "topics, PRICE,source", NULL,
-                  "--T----T--U");
+                  "I-T----T--U");
 }
 
 static void a_hidden_field_is_never_clustered(void **state) {
