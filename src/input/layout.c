@@ -124,6 +124,15 @@ static bool has_sure_header(const trial *self) {
            (!first->codes && self->first + 1 < self->count && first[1].codes);
 }
 
+/* "Kunde,Rückmeldung" above many rows that hold sentences. */
+static bool has_names_above_phrases(const trial *self) {
+    const row_summary *first = &self->rows[self->first];
+    size_t count = 0;
+    for (size_t i = self->first + 1; i < self->count; i++)
+        count += self->rows[i].phrases > 0;
+    return !first->codes && first->filled == first->width && count >= LEAST_ROWS_OF_PATTERN;
+}
+
 /* Prose has commas too, so those need a header; tabs need only be regular. */
 static bool is_evident(const trial *self) {
     const row_summary *first = &self->rows[self->first];
@@ -132,7 +141,8 @@ static bool is_evident(const trial *self) {
         return true;
     if (first->width < 2 || count < 2 || even_rows(self) < count)
         return false;
-    return self->dialect.separator == '\t' || (has_sure_header(self) && !first->phrases);
+    return self->dialect.separator == '\t' ||
+           (!first->phrases && (has_sure_header(self) || has_names_above_phrases(self)));
 }
 
 /* Units, or the questions and their codes as survey tools add them: up to two rows with no number

@@ -58,6 +58,10 @@ class Tables(CommandTest):
         name = self.write("a.csv", "\n".join(["Free form", *TEXTS]))
         self.assertIn("a.csv:1: read as the names of the columns", self.klynge("cluster", name)[1])
 
+    def test_unknown_names_above_sentences_make_a_table_under_any_name(self):
+        rows = [["Kunde", "Rückmeldung"], *(["Anna", text] for text in TEXTS)]
+        self.assertEqual(self.records(stdin=table(rows)), [dict(zip(rows[0], r)) for r in rows[1:]])
+
     def test_one_column_needs_no_quotation_marks(self):
         texts = [row[1] for row in ROWS[1:]]
         self.assertEqual(self.records(self.write("a.csv", "\n".join(["text", *texts]))),
