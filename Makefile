@@ -29,7 +29,8 @@ LINT_PACKAGES  = git clang-format clang-tidy libclang-rt-dev libomp-dev flake8 m
 FUZZ_PACKAGES  = clang libclang-rt-dev libomp-dev
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
 BENCH_PACKAGES = python3-dev python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
-                 python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian
+                 python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian \
+                 python3-xlsxwriter python3-docx python3-reportlab
 
 BUILD       = build
 CMAKE_FLAGS =

@@ -4,7 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import extraction, growth, interfaces, page, quality, search, server, speed, thesis
+from bench import extraction, formats, growth, interfaces, page, quality, search, server, speed
+from bench import thesis
 from bench.data import Data
 from bench.programs import Klynge
 
@@ -14,6 +15,7 @@ PARTS = {
         speed.warm, speed.shoc, speed.cold, speed.sklearn, speed.memory, speed.threads,
         growth.growth, growth.repeats,
         quality.results, quality.collections, quality.compare, quality.assign, quality.steps,
+        formats.readers, formats.files, formats.writers,
         page.page, server.server, server.mixed, interfaces.interfaces,
         extraction.extraction, search.search, search.crawl, thesis.thesis,
     )

@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import subprocess
+import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,8 @@ Saver = Callable[[Path, Rows], None]
 
 MOST_GROWTH = 12
 WIDE_COLUMNS = 200
+LEADS_ON_PAGE = 10
+DIFFERENT_FILES = 50
 
 
 def save_lines(path: Path, rows: Rows) -> None:
@@ -49,6 +52,10 @@ def save_reply(path: Path, rows: Rows) -> None:
     path.write_text(json.dumps({"hits": {"hits": hits}}))
 
 
+def save_solr_reply(path: Path, rows: Rows) -> None:
+    path.write_text(json.dumps({"response": {"numFound": len(rows), "docs": rows}}))
+
+
 def save_xml(path: Path, rows: Rows) -> None:
     documents = "".join(
         f'<document id="{each["id"]}"><snippet>{escape(each["text"])}</snippet></document>\n'
@@ -77,10 +84,55 @@ def save_docx(path: Path, rows: Rows) -> None:
     document.save(path)
 
 
-def save_files(path: Path, rows: Rows) -> None:
-    path.mkdir()
-    for each in rows:
-        (path / f"{each['id']}.txt").write_text(each["text"])
+def save_pdf(path: Path, rows: Rows) -> None:
+    from reportlab.pdfgen.canvas import Canvas  # type: ignore[import]
+
+    canvas = Canvas(str(path))
+    for first in range(0, len(rows), LEADS_ON_PAGE):
+        page = canvas.beginText(40, 800)
+        for each in rows[first:first + LEADS_ON_PAGE]:
+            page.textLines(textwrap.wrap(each["text"], 90))
+        canvas.drawText(page)
+        canvas.showPage()
+    canvas.save()
+
+
+def as_page(rows: Rows) -> str:
+    paragraphs = "".join(f"<p>{escape(each['text'])}</p>" for each in rows)
+    return f"<!DOCTYPE html><title>News</title>{paragraphs}"
+
+
+def save_page(path: Path, rows: Rows) -> None:
+    path.write_text(as_page(rows))
+
+
+def save_warc(path: Path, rows: Rows) -> None:
+    with path.open("wb") as file:
+        for each in rows:
+            reply = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{as_page([each])}".encode()
+            head = ("WARC/1.1\r\nWARC-Type: response\r\n"
+                    f"WARC-Target-URI: http://news.example/{each['id']}\r\n"
+                    f"Content-Length: {len(reply)}\r\n\r\n")
+            file.write(head.encode() + reply + b"\r\n\r\n")
+
+
+def save_utf16(path: Path, rows: Rows) -> None:
+    save_csv(path, rows)
+    path.write_bytes(path.read_bytes().decode().encode("utf-16"))
+
+
+def in_folder(name: str, save: Saver) -> Saver:
+    """A file for each row. Few are written and the others copied, since some savers are slow."""
+
+    def save_all(folder: Path, rows: Rows) -> None:
+        folder.mkdir()
+        for i, each in enumerate(rows):
+            if i < DIFFERENT_FILES:
+                save(folder / f"{i}{name}", [each])
+            else:
+                shutil.copyfile(folder / f"{i % DIFFERENT_FILES}{name}", folder / f"{i}{name}")
+
+    return save_all
 
 
 def save_marked_up(path: Path, rows: Rows) -> None:
@@ -96,20 +148,39 @@ def save_long_texts(path: Path, rows: Rows) -> None:
 
 
 # The file's name, how it is written, and the rows of the larger of the two.
-READERS: dict[str, tuple[str, Saver, int]] = {
+Inputs = dict[str, tuple[str, Saver, int]]
+
+READERS: Inputs = {
     "lines of text": ("a.txt", save_lines, 1_000_000),
     "CSV": ("a.csv", save_csv, 1_000_000),
     "TSV": ("a.tsv", save_csv, 200_000),
+    "CSV in UTF-16": ("a.csv", save_utf16, 200_000),
     f"CSV, {WIDE_COLUMNS} columns more": ("a.csv", save_wide_csv, 50_000),
     "CSV with HTML in its cells": ("a.csv", save_marked_up, 200_000),
     "CSV, joined into ten cells": ("a.csv", save_long_texts, 200_000),
     "JSON Lines": ("a.jsonl", save_json_lines, 1_000_000),
     "JSON array": ("a.json", save_array, 1_000_000),
     "Elasticsearch's reply": ("a.json", save_reply, 100_000),
+    "Solr's reply": ("a.json", save_solr_reply, 100_000),
     "Carrot2's XML": ("a.xml", save_xml, 200_000),
     "XLSX": ("a.xlsx", save_xlsx, 200_000),
-    "DOCX, as paragraphs": ("a.docx", save_docx, 50_000),
-    "one file each": ("files", save_files, 50_000),
+    "DOCX": ("a.docx", save_docx, 50_000),
+    "PDF": ("a.pdf", save_pdf, 5_000),
+    "one web page": ("a.html", save_page, 100_000),
+    "WARC": ("a.warc", save_warc, 100_000),
+}
+
+FOLDERS: Inputs = {
+    kind: ("folder", in_folder(name, save), count)
+    for kind, name, save, count in (
+        ("text", ".txt", save_lines, 50_000),
+        ("JSON", ".json", save_json_lines, 50_000),
+        ("CSV", ".csv", save_csv, 20_000),
+        ("web pages", ".html", save_page, 20_000),
+        ("XLSX", ".xlsx", save_xlsx, 5_000),
+        ("DOCX", ".docx", save_docx, 5_000),
+        ("PDF", ".pdf", save_pdf, 200),
+    )
 }
 
 
@@ -148,19 +219,34 @@ def reading_ms(klynge: Klynge, path: Path, save: Saver, rows: Rows) -> float:
     return ms
 
 
-def formats(klynge: Klynge, data: Data) -> None:
-    """Whole processes on news leads: `extract` for each reader, and STC for each writer."""
-    rows = news_rows(data, max(count for _, _, count in READERS.values()))
-    with table("reader", "100 leads", "leads", "a tenth of them", "all", "growth"):
-        for reader, (name, save, count) in READERS.items():
-            with row(reader) as cells:
+def print_reading(klynge: Klynge, data: Data, inputs: Inputs) -> None:
+    rows = news_rows(data, max(count for _, _, count in inputs.values()))
+    with table("format", "leads", "a tenth of them", "all", "growth"):
+        for kind, (name, save, count) in inputs.items():
+            with row(kind, f"{count:,}") as cells:
                 path = data.scratch / name
-                ms = [reading_ms(klynge, path, save, rows[:n]) for n in (100, count // 10, count)]
-                cells += [duration(ms[0]), f"{count:,}", *growth_cells(ms[1], ms[2])]
-    sources = [data.write(f"leads-{count}", rows[:count]) for count in (100, 10_000, 100_000)]
-    with table("writer", "100 leads", "10,000", "100,000", "growth"):
+                cells += growth_cells(*(reading_ms(klynge, path, save, rows[:size])
+                                        for size in (count // 10, count)))
+
+
+def readers(klynge: Klynge, data: Data) -> None:
+    """The whole process of `extract` on news leads in one file, the best of three."""
+    print_reading(klynge, data, READERS)
+
+
+def files(klynge: Klynge, data: Data) -> None:
+    """The whole process of `extract` on a folder with one news lead a file, the best of three."""
+    print_reading(klynge, data, FOLDERS)
+
+
+def writers(klynge: Klynge, data: Data) -> None:
+    """The whole process of `assign` on news leads, the best of three."""
+    rows = news_rows(data, 200_000)
+    few, *sources = (data.write(f"leads-{n}", rows[:n]) for n in (2000, 20_000, 200_000))
+    model = data.scratch / "leads.model"
+    quiet_ms([klynge.path, "cluster", "--save-model", model, few])
+    with table("format", "20,000 leads", "200,000", "growth"):
         for writer in ("text", "json", "csv", "html"):
             with row(writer) as cells:
-                command = [klynge.path, "cluster", "--algorithm=stc", "--format", writer]
-                ms = [quiet_ms([*command, source]) for source in sources]
-                cells += [duration(ms[0]), *growth_cells(ms[1], ms[2])]
+                command: Command = [klynge.path, "assign", "--format", writer, model]
+                cells += growth_cells(*(quiet_ms([*command, source]) for source in sources))
