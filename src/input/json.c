@@ -19,13 +19,16 @@ bool kl_json_read_document(kl_json *json, kl_set *set) {
     return read_document(json, set, kl_json_place(json));
 }
 
+static bool read_item(kl_json *json, kl_set *set) {
+    return read_document(json, set, kl_json_next_item(json));
+}
+
 /* The opening bracket has been taken. */
-static bool read_array(kl_json *json, kl_set *set) {
+static bool read_array(kl_json *json, kl_set *set, bool (*read)(kl_json *json, kl_set *set)) {
     if (kl_json_take(json, ']'))
         return true;
     do {
-        if (!read_document(json, set, kl_json_next_item(json)) ||
-            (json->stream && !json->watcher.after_document(json->watcher.user)))
+        if (!read(json, set) || (json->stream && !json->watcher.after_document(json->watcher.user)))
             return false;
     } while (kl_json_take(json, ','));
     return kl_json_take(json, ']') || kl_json_fail_syntax(json, "',' or ']' expected");
@@ -52,22 +55,13 @@ static bool begin_request(kl_json *json, const object *self) {
     return begun;
 }
 
-static bool read_member_value(kl_json *json, const char *key, const object *self) {
-    if (!strcmp(key, "documents"))
-        return kl_json_take(json, '[')
-                   ? begin_request(json, self) && read_array(json, self->documents)
-                   : kl_json_fail(json, "\"documents\" must be an array");
-    json_object *value = NULL;
-    if (!kl_json_parse_value(json, &value))
-        return false;
-    if (!json_object_object_add(self->members, key, value))
-        return true;
-    json_object_put(value);
-    return kl_fail_memory(json->error);
-}
+/* Reads the value of one member of an object; what is kept of it goes into `members`. */
+typedef bool (*value_reader)(kl_json *json, const object *self, const char *key,
+                             json_object *members);
 
 /* The opening brace has been taken. */
-static bool read_members(kl_json *json, const object *self) {
+static bool read_members(kl_json *json, const object *self, value_reader read_value,
+                         json_object *members) {
     if (kl_json_take(json, '}'))
         return true;
     do {
@@ -76,12 +70,53 @@ static bool read_members(kl_json *json, const object *self) {
         json_object *key = NULL;
         bool read = kl_json_parse_value(json, &key) &&
                     (kl_json_take(json, ':') || kl_json_fail_syntax(json, "':' expected")) &&
-                    read_member_value(json, json_object_get_string(key), self);
+                    read_value(json, self, json_object_get_string(key), members);
         json_object_put(key);
         if (!read)
             return false;
     } while (kl_json_take(json, ','));
     return kl_json_take(json, '}') || kl_json_fail_syntax(json, "',' or '}' expected");
+}
+
+static bool keep_member(kl_json *json, json_object *members, const char *key, json_object *value) {
+    if (!json_object_object_add(members, key, value))
+        return true;
+    json_object_put(value);
+    return kl_fail_memory(json->error);
+}
+
+static bool parse_member(kl_json *json, json_object *members, const char *key) {
+    json_object *value = NULL;
+    return kl_json_parse_value(json, &value) && keep_member(json, members, key, value);
+}
+
+static bool read_hit(kl_json *json, kl_set *set) {
+    json_object *hit = NULL;
+    bool read = kl_json_parse_value(json, &hit) && kl_add_hit(json, set, hit);
+    json_object_put(hit);
+    return read;
+}
+
+/* Elasticsearch's "hits": {"hits": [...]} is read a hit at a time, as "documents" is. */
+static bool read_member_of_hits(kl_json *json, const object *self, const char *key,
+                                json_object *members) {
+    if (strcmp(key, "hits") != 0 || !kl_json_take(json, '['))
+        return parse_member(json, members, key);
+    json->is_reply = true;
+    return begin_request(json, self) && read_array(json, self->documents, read_hit);
+}
+
+static bool read_member(kl_json *json, const object *self, const char *key, json_object *members) {
+    if (!strcmp(key, "documents"))
+        return kl_json_take(json, '[')
+                   ? begin_request(json, self) && read_array(json, self->documents, read_item)
+                   : kl_json_fail(json, "\"documents\" must be an array");
+    if (strcmp(key, "hits") != 0 || self->request->place.source || !kl_json_take(json, '{'))
+        return parse_member(json, members, key);
+    json_object *hits = json_object_new_object();
+    return hits ? keep_member(json, members, key, hits) &&
+                      read_members(json, self, read_member_of_hits, hits)
+                : kl_fail_memory(json->error);
 }
 
 static bool add_loose_object(kl_json *json, const object *self) {
@@ -107,21 +142,23 @@ static bool keep_topics(kl_set *request, json_object *topics, kl_error *error) {
 
 static bool add_object(kl_json *json, const object *self) {
     kl_set *request = self->request;
-    if (request->place.source)
+    if (request->place.source && !json->is_reply)
         return kl_add_request_settings(&request->settings, self->members, self->start,
                                        json->error) &&
                keep_topics(request, json_object_object_get(self->members, "topics"), json->error);
-    json->is_reply = kl_is_search_reply(self->members);
+    json->is_reply = json->is_reply || kl_is_search_reply(self->members);
     if (!json->is_reply)
         return add_loose_object(json, self);
-    return begin_request(json, self) && kl_add_search_reply(json, self->members, self->start,
-                                                            self->documents, &request->settings);
+    return (request->place.source || begin_request(json, self)) &&
+           kl_add_search_reply(json, self->members, self->start, self->documents,
+                               &request->settings);
 }
 
 static bool read_object(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents) {
     object self = {kl_json_place(json), json_object_new_object(), loose, request, documents};
     json->is_reply = false;
-    bool read = self.members ? read_members(json, &self) && add_object(json, &self)
+    bool read = self.members ? read_members(json, &self, read_member, self.members) &&
+                                   add_object(json, &self)
                              : kl_fail_memory(json->error);
     json_object_put(self.members);
     return read;
@@ -129,7 +166,7 @@ static bool read_object(kl_json *json, kl_set *loose, kl_set *request, kl_set *d
 
 bool kl_json_read_any(kl_json *json, kl_set *loose, kl_set *request, kl_set *documents) {
     if (kl_json_take(json, '['))
-        return read_array(json, loose);
+        return read_array(json, loose, read_item);
     return kl_json_take(json, '{') ? read_object(json, loose, request, documents)
                                    : kl_json_read_document(json, loose);
 }
@@ -144,7 +181,7 @@ bool kl_json_read_request(kl_json *json, kl_set *request) {
         return read_object(json, NULL, request, request) && expect_end(json);
     request->place = kl_json_place(json);
     if (kl_json_take(json, '['))
-        return read_array(json, request) && expect_end(json);
+        return read_array(json, request, read_item) && expect_end(json);
     return kl_json_fail(json, "a request is a JSON object with \"documents\", or an array of them");
 }
 

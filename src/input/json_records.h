@@ -23,6 +23,9 @@ bool kl_json_add_member(kl_json *json, kl_set *set, const char *name, json_objec
 /* Is this the reply of Elasticsearch, OpenSearch or Solr, be it to a search that failed? */
 bool kl_is_search_reply(json_object *object);
 
+/* One of Elasticsearch's, as a new record. */
+bool kl_add_hit(kl_json *json, kl_set *set, json_object *hit);
+
 /* Adds its hits to `set`, and its query, if it tells it, to `settings`. */
 bool kl_add_search_reply(kl_json *json, json_object *root, kl_place place, kl_set *set,
                          kl_setting_list *settings);

@@ -77,6 +77,10 @@ static bool read_hit(const reply *self, json_object *hit) {
            add_if_present(self, hit, "_score");
 }
 
+bool kl_add_hit(kl_json *json, kl_set *set, json_object *hit) {
+    return read_hit(&(reply){json, set, json->place, NULL}, hit);
+}
+
 /* ---- Solr ---- */
 
 static bool read_doc(const reply *self, json_object *doc) {

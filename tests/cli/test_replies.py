@@ -74,6 +74,13 @@ class Replies(CommandTest):
                       solr(DOCS) | {"responseHeader": {"partialResults": True}}):
             self.assertIn("hits are missing", self.klynge("cluster", stdin=json.dumps(reply))[1])
 
+    def test_a_reply_that_is_cut_short_is_an_error(self):
+        whole = json.dumps(elastic(HITS[:2]))
+        for end in range(whole.index('"hits": ['), len(whole), 7):
+            self.assert_refused("it ends too early", "cluster", stdin=whole[:end])
+
     def test_a_document_may_count_its_hits(self):
         lines = json_lines({"text": text, "hits": 3} for text in TEXTS)
         self.assertEqual(groups(self.cluster(stdin=lines)), GROUPS)
+        self.assertEqual(self.records(stdin='{"text": "oak", "hits": {"hits": 3}}'),
+                         [{"text": "oak", "hits.hits": "3"}])
