@@ -31,30 +31,17 @@ bool kl_grow(void *items, size_t *capacity, size_t needed, size_t size) {
     return true;
 }
 
-static bool make_room(kl_buffer *buffer, size_t length) {
-    buffer->failed = buffer->failed || !KL_RESERVE(buffer, length + 1);
-    return !buffer->failed;
-}
-
-void kl_put(kl_buffer *buffer, const void *bytes, size_t length) {
-    if (!make_room(buffer, length))
-        return;
-    if (length)
-        memcpy(buffer->items + buffer->count, bytes, length);
-    buffer->count += length;
-    buffer->items[buffer->count] = '\0';
-}
-
-void kl_put_string(kl_buffer *buffer, const char *string) {
-    kl_put(buffer, string, strlen(string));
-}
-
 void kl_put_format(kl_buffer *buffer, const char *format, ...) {
+    char brief[64]; /* what fits is formatted only once */
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
-    if (!make_room(buffer, length))
+    if (length < sizeof brief) {
+        kl_put(buffer, brief, length);
+        return;
+    }
+    if (!kl_make_room(buffer, length))
         return;
     va_start(arguments, format);
     vsnprintf(buffer->items + buffer->count, length + 1, format, arguments);

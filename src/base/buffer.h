@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* A zeroed vector is empty; free(vector.items) ends it. */
 #define KL_VECTOR(type)                                                                            \
@@ -34,8 +35,27 @@ typedef struct {
     bool failed;
 } kl_buffer;
 
-void kl_put(kl_buffer *buffer, const void *bytes, size_t length);
-void kl_put_string(kl_buffer *buffer, const char *string);
+static inline bool kl_make_room(kl_buffer *buffer, size_t length) {
+    if (!buffer->failed && !KL_RESERVE(buffer, length + 1))
+        buffer->failed = true;
+    return !buffer->failed;
+}
+
+/* Inline, since writers put mostly a few bytes, and often constant ones. */
+static inline void kl_put(kl_buffer *buffer, const void *bytes, size_t length) {
+    if (!kl_make_room(buffer, length))
+        return;
+    char *end = buffer->items + buffer->count;
+    buffer->count += length;
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+}
+
+static inline void kl_put_string(kl_buffer *buffer, const char *string) {
+    kl_put(buffer, string, strlen(string));
+}
+
 __attribute__((format(printf, 2, 3))) void kl_put_format(kl_buffer *buffer, const char *format,
                                                          ...);
 void kl_buffer_free(kl_buffer *buffer);
