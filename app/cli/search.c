@@ -46,6 +46,8 @@ static bool save_model(const kl_call *call, const klynge_result *result, kl_erro
 static bool answer(job *self, const char *query, const kl_setting_list *own, kl_error *error) {
     const kl_call *call = self->call;
     kl_search_request request = KL_SEARCH_REQUEST_DEFAULTS;
+    request.scores_as_text =
+        kl_option_is(call, "format", "csv") || kl_option_is(call, "format", "html");
     kl_found found = {0};
     klynge_reset(call->context);
     bool answered =

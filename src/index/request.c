@@ -46,7 +46,8 @@ bool kl_apply_search_settings(const kl_setting_list *settings, kl_search_request
     *request = (kl_search_request){{(uint32_t)chosen.top, (uint32_t)chosen.snippet_length,
                                     (klynge_ranking)chosen.ranking, chosen.match},
                                    (klynge_hit_text)chosen.text,
-                                   !chosen.no_cluster};
+                                   !chosen.no_cluster,
+                                   request->scores_as_text};
     return true;
 }
 
@@ -54,7 +55,7 @@ bool kl_apply_search_settings(const kl_setting_list *settings, kl_search_request
 
 enum { ID, URL, TITLE, SNIPPET, SCORE, FIELD_COUNT };
 
-static bool list_hits(kl_found *found, kl_error *error) {
+static bool list_hits(kl_found *found, bool scores_as_text, kl_error *error) {
     static const char *const names[] = {"id", "url", "title", "snippet", "score"};
     static const kl_role roles[] = {KL_ROLE_ID, KL_ROLE_URL, KL_ROLE_TEXT, KL_ROLE_TEXT,
                                     KL_ROLE_CARRIED};
@@ -68,8 +69,9 @@ static bool list_hits(kl_found *found, kl_error *error) {
         kl_set_add_field(&found->set, kl_text_of(names[field]), place, error);
     while (!error->status && place.line < found->hits->count) {
         const klynge_hit *hit = &found->hits->hits[place.line++];
-        char score[32];
-        snprintf(score, sizeof score, "%.6g", hit->score);
+        char score[32] = "";
+        if (scores_as_text)
+            snprintf(score, sizeof score, "%.6g", hit->score);
         klynge_text values[] = {hit->id, hit->url, hit->title, hit->snippet, kl_text_of(score)};
         kl_set_add_record(&found->set, place, error);
         for (uint32_t field = 0; !error->status && field < FIELD_COUNT; field++)
@@ -97,7 +99,7 @@ bool kl_find(klynge_context *context, klynge_index *index, klynge_text query,
         return kl_fail(error, status, "%s", klynge_message(context));
     if (!found->result)
         found->result = kl_result_without_clusters((uint32_t)found->hits->count);
-    return found->result ? list_hits(found, error) : kl_fail_memory(error);
+    return found->result ? list_hits(found, request->scores_as_text, error) : kl_fail_memory(error);
 }
 
 void kl_found_free(kl_found *found) {

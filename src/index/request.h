@@ -15,10 +15,11 @@ typedef struct {
     klynge_search_options options;
     klynge_hit_text text;
     bool clustered;
+    bool scores_as_text; /* in the records, for tables; it costs a twentieth of a search */
 } kl_search_request;
 
 #define KL_SEARCH_REQUEST_DEFAULTS                                                                 \
-    ((kl_search_request){KLYNGE_SEARCH_DEFAULTS, KLYNGE_SNIPPETS, true})
+    ((kl_search_request){KLYNGE_SEARCH_DEFAULTS, KLYNGE_SNIPPETS, true, false})
 
 /* Puts each of KL_SEARCH_SETTINGS into `request`, and any other setting into `context`. */
 bool kl_apply_search_settings(const kl_setting_list *settings, kl_search_request *request,
