@@ -2,13 +2,7 @@
 #ifndef KL_COMMAND_H
 #define KL_COMMAND_H
 
-#include "input/reader.h"
-
-typedef struct {
-    const char *name;
-    const char *value; /* "FILE", or choices as "a|b", which are enforced; NULL for a flag */
-    const char *meaning;
-} kl_option;
+#include "input/options.h"
 
 typedef struct {
     char *const *arguments; /* "-" where a command that reads documents is given no source */
@@ -60,10 +54,6 @@ typedef struct {
 /* Leaves `*value` as it is where the option is absent or wrong. */
 bool kl_option_number(const kl_call *call, const char *name, kl_option_range range, double *value,
                       kl_error *error);
-
-/* Takes text, split, separator, header and encoding from `options`, which must outlive the reader.
- */
-bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error);
 
 /* The options of a command, in the order of its help. False when out of memory. */
 typedef KL_VECTOR(kl_option) kl_option_list;

@@ -2,13 +2,11 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/number.h"
 #include "command.h"
 #include "console.h"
-#include "input/encoding.h"
 
 enum { FIRST_OPTION = 256 }; /* getopt_long() returns this plus an option's index */
 
@@ -17,16 +15,6 @@ static const kl_place command_line = {0};
 static const kl_option steering_options[] = {
     {"set", "NAME=VALUE", "any parameter that `klynge parameters` lists (repeatable)"},
     {"parameters", "FILE", "parameters, as a JSON object"},
-    {0},
-};
-
-static const kl_option reader_options[] = {
-    {"text", "main|paragraphs|full", "which text of a web page is read (default main)"},
-    {"fields", "A,B", "the text fields; by default they are found from the data"},
-    {"split", "lines|files", "whether a line or a whole text file is one document"},
-    {"separator", "CHARACTER", "what separates the columns of a table, or the word tab"},
-    {"header", "yes|no", "whether the first row of a table names its columns"},
-    {"encoding", "NAME", "the character set of the input, such as windows-1252"},
     {0},
 };
 
@@ -68,7 +56,7 @@ bool kl_list_options(const kl_command *command, kl_option_list *list) {
     if ((command->reads_documents || command->takes_parameters) &&
         !add_parameter_options(list, command->parameters))
         return false;
-    if (command->reads_documents && !add_options(list, reader_options))
+    if (command->reads_documents && !add_options(list, kl_reader_options))
         return false;
     return add_options(list, command->options) &&
            (command->prints_nothing ? KL_PUSH(list, common_options[0])
@@ -108,19 +96,12 @@ static bool take_assignment(kl_call *call, const char *assignment, kl_error *err
     return kl_add_setting(&call->parameters, name, value, command_line, error);
 }
 
-static bool check_choice(const kl_option *option, const char *value, kl_error *error) {
-    return !option->value || !strchr(option->value, '|') ||
-           kl_name_among(kl_text_of(value), option->value) ||
-           kl_fail(error, KLYNGE_BAD_PARAMETER, "--%s takes %s, not \"%s\"", option->name,
-                   option->value, value);
-}
-
 /* `value` is NULL for a flag. */
 static bool take_option(kl_call *call, const kl_option *option, const char *value,
                         kl_error *error) {
     klynge_text name = kl_text_of(option->name);
     klynge_text text = kl_text_of(value ? value : "");
-    if (!check_choice(option, text.bytes, error) ||
+    if (!kl_check_choice(option, text.bytes, error) ||
         !kl_add_setting(&call->options, name, text, command_line, error))
         return false;
     if (kl_name_among(name, "set"))
@@ -174,34 +155,6 @@ static bool take_options(kl_call *call, const kl_option_list *list, int argc, ch
     call->arguments = argv + optind;
     call->argument_count = (size_t)(argc - optind);
     return taken;
-}
-
-bool kl_set_up_reader(const kl_setting_list *options, kl_reader *reader, kl_error *error) {
-    for (const kl_option *option = reader_options; option->name; option++) {
-        const char *value = kl_setting_value(options, option->name);
-        if (value && !check_choice(option, value, error))
-            return false;
-    }
-    const char *split = kl_setting_value(options, "split");
-    const char *header = kl_setting_value(options, "header");
-    const char *separator = kl_setting_value(options, "separator");
-    const char *text = kl_setting_value(options, "text");
-    reader->charset = kl_setting_value(options, "encoding");
-    if (split)
-        reader->split = strcasecmp(split, "lines") ? KL_SPLIT_FILES : KL_SPLIT_LINES;
-    if (text && strcasecmp(text, "main"))
-        reader->text = strcasecmp(text, "full") ? KLYNGE_PAGE_PARAGRAPHS : KLYNGE_PAGE_FULL;
-    if (header)
-        reader->header = strcasecmp(header, "yes") ? KL_HEADER_ABSENT : KL_HEADER_PRESENT;
-    if (separator && kl_name_among(kl_text_of(separator), "tab|\\t"))
-        separator = "\t";
-    if (separator && (strlen(separator) != 1 || strchr("\"\r\n", *separator)))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "--separator takes one character, or tab");
-    if (separator)
-        reader->separator = *separator;
-    if (reader->charset && !kl_is_charset(reader->charset))
-        return kl_fail(error, KLYNGE_BAD_PARAMETER, "unknown encoding \"%s\"", reader->charset);
-    return true;
 }
 
 static bool set_up_reader(kl_call *call, kl_error *error) {

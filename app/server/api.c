@@ -4,7 +4,7 @@
 #include <microhttpd.h>
 
 #include "base/clock.h"
-#include "cli/command.h"
+#include "input/options.h"
 #include "input/paragraphs.h"
 #include "output/answer.h"
 #include "output/escape.h"
@@ -95,8 +95,7 @@ static bool read_set(kl_exchange *exchange, bool assigns, kl_set *set) {
     const char *name = kl_setting_value(&exchange->arguments, "name");
     return (name ? read_file(exchange, name, assigns, set) : read_request(exchange, set)) &&
            kl_check_document_count(exchange, set->records.count) &&
-           kl_copy_parameters(&exchange->arguments,
-                              "name|documents|timings|split|separator|header|encoding",
+           kl_copy_parameters(&exchange->arguments, "name|documents|timings|" KL_READER_SETTINGS,
                               &set->settings, &exchange->error) &&
            kl_use_settings(exchange, &set->settings);
 }
