@@ -114,10 +114,33 @@ void kl_put_csv_cell(kl_buffer *out, klynge_text text) {
     kl_put(out, "\"", quoted);
 }
 
+static bool is_visible_ascii(char byte) {
+    return byte > ' ' && byte <= '~';
+}
+
+/* Of the start of `text` that is visible ASCII with single spaces inside. */
+static size_t plain_ascii_length(klynge_text text, size_t most) {
+    size_t end = KL_MIN(text.length, most);
+    size_t length = 0;
+    for (size_t at = 0; at < end; at++) {
+        if (is_visible_ascii(text.bytes[at]))
+            length = at + 1;
+        else if (text.bytes[at] != ' ' || at != length || !at)
+            break;
+    }
+    return length;
+}
+
 void kl_put_plain(kl_buffer *out, klynge_text text, size_t most_characters) {
     size_t count = 0;
     bool gap = false;
     while (text.length) {
+        size_t run = gap ? 0 : plain_ascii_length(text, most_characters - count);
+        kl_put(out, text.bytes, run);
+        count += run;
+        text = kl_text_after(text, run);
+        if (!text.length)
+            return;
         klynge_text bytes;
         UChar32 character = take_character(&text, &bytes);
         if (character == ' ' || is_control(character)) {
