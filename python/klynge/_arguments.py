@@ -17,6 +17,8 @@ Path: TypeAlias = "str | os.PathLike[str]"
 # Texts, dicts, a pandas frame or series; or the pathlib.Path of a file or folder.
 Documents: TypeAlias = "Iterable[object] | os.PathLike[str]"
 
+READING = _native.READER_SETTINGS.split("|")
+
 
 def existing(path: Path) -> bytes:
     os.stat(path)  # for Python's own FileNotFoundError
@@ -86,10 +88,26 @@ def _read_frame(frame: Any, ids_from_index: bool) -> _native.Set:
     return _native.read_objects(rows, tuple(name for name, _ in columns), simplify)
 
 
-def read(documents: Any, *, ids_from_index: bool = False) -> _native.Set:
+def take_reading(parameters: dict[str, object]) -> dict[str, object]:
+    """Removes and returns the keywords that say how a file is read."""
+    return {name: parameters.pop(name) for name in READING if name in parameters}
+
+
+def for_reader(reading: Mapping[str, object]) -> dict[str, object]:
+    for name in reading.keys() - READING:
+        raise ParameterError(f'unknown parameter "{name}"')
+    return {name: ("no", "yes")[value] if isinstance(value, bool) else value
+            for name, value in reading.items()}
+
+
+def read(documents: Any, reading: Mapping[str, object] | None = None, *, to_cluster: bool = False,
+         ids_from_index: bool = False) -> _native.Set:
     """With `ids_from_index`, a pandas index that has a name gives the ids."""
     if isinstance(documents, os.PathLike):
-        return _native.read_file(existing(documents))
+        settings = as_json(for_reader(reading or {}))
+        return _native.read_file(existing(documents), settings, to_cluster)
+    if reading:
+        raise ParameterError(f"{', '.join(for_reader(reading))}: only for reading a pathlib.Path")
     if isinstance(documents, (str, bytes)):
         raise TypeError("give a list of texts, or a pathlib.Path to read a file; not one string")
     if isinstance(documents, Mapping):

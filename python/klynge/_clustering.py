@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from klynge import _native
-from klynge._arguments import Documents, Path, as_json, read, row_labels
+from klynge._arguments import Documents, Path, as_json, read, row_labels, take_reading
 from klynge._results import Result
 
 
@@ -18,9 +18,11 @@ def cluster(documents: Documents, **parameters: object) -> Result:
     `documents` holds texts or dicts, is a pandas frame or series, or is the `pathlib.Path` of a
     file or folder. `fields=["title", "body"]` names the text, which is otherwise found from the
     data. Other keywords are those of `klynge.parameters()`, such as `algorithm="stc"`, `depth=2`,
-    `ban=["* offer *"]` or `auto={"resolution": 2}`.
+    `ban=["* offer *"]` or `auto={"resolution": 2}`. A path also takes the command's `separator`,
+    `header`, `encoding`, `split` and `text`.
     """
-    parts, _ = _native.cluster(read(documents), as_json(parameters), False)
+    records = read(documents, take_reading(parameters), to_cluster=True)
+    parts, _ = _native.cluster(records, as_json(parameters), False)
     return Result._from_native(parts, _row_labels=row_labels(documents))
 
 
@@ -43,7 +45,8 @@ class Model:
     @classmethod
     def fit(cls, documents: Documents, **parameters: object) -> tuple[Model, Result]:
         """Clusters as `klynge.cluster` does, and returns the model with the result."""
-        parts, content = _native.cluster(read(documents), as_json(parameters), True)
+        records = read(documents, take_reading(parameters), to_cluster=True)
+        parts, content = _native.cluster(records, as_json(parameters), True)
         result = Result._from_native(parts, _row_labels=row_labels(documents))
         return cls(content, result.fields), result
 
@@ -58,9 +61,9 @@ class Model:
         _native.write_file(os.fsencode(path), self._content)
 
     def assign(self, documents: Documents, *, fields: Iterable[str] | None = None,
-               assign_all: bool = False, threads: int = 0) -> Result:
+               assign_all: bool = False, threads: int = 0, **reading: object) -> Result:
         """Places documents in the model's topics. Those that get no document are left out."""
-        records = read(documents)
+        records = read(documents, reading)
         if fields is None and self._fields:  # a few new rows say little about what is text
             present = set(_native.field_names(records))
             fields = [name for name in self._fields if name in present] or None

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import html
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from klynge._native import plain
+
 if TYPE_CHECKING:
     from klynge._results import Cluster
-
-CONTROLS = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+"
 
 
 class Node(NamedTuple):
@@ -33,13 +32,13 @@ def outline(cluster: Cluster) -> Node:
 
 def _lines(nodes: list[Node], indent: str) -> Iterator[str]:
     for node in nodes:
-        yield indent + node.heading
-        yield from (f"{indent}    {line}" for line in node.lines)
+        yield indent + plain(node.heading)
+        yield from (f"{indent}    {plain(line)}" for line in node.lines)
         yield from _lines(node.children, indent + "    ")
 
 
 def as_text(nodes: list[Node], summary: str) -> str:
-    return "\n".join(re.sub(CONTROLS, " ", line) for line in [*_lines(nodes, ""), summary])
+    return "\n".join([*_lines(nodes, ""), summary])
 
 
 def _details(nodes: list[Node]) -> Iterator[str]:

@@ -1,11 +1,19 @@
 """The library's statuses. A lack of memory is Python's own MemoryError."""
 
+import re
+
+
+def _with_keywords(message: str) -> str:
+    """The library's messages name the command's options."""
+    message = re.sub(r"--header (yes|no)\b", r'header="\1"', message)
+    return re.sub(r"--(fields|text|split|separator|header|encoding)\b", r"\1=...", message)
+
 
 class Error(Exception):
     """Any failure that klynge reports."""
 
     def __str__(self) -> str:
-        return super().__str__().replace("--fields", "fields=[...]")
+        return _with_keywords(super().__str__())
 
 
 class ParameterError(Error, ValueError):
@@ -30,3 +38,6 @@ class FileError(Error, OSError):
 
 class InputWarning(UserWarning):
     """The work goes on, but a file was skipped or an id came twice."""
+
+    def __str__(self) -> str:
+        return _with_keywords(super().__str__())

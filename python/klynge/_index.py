@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Any, NamedTuple, Self, TypeVar
 
 from klynge import _native
-from klynge._arguments import Documents, Path, as_json, existing, read
+from klynge._arguments import Documents, Path, as_json, existing, for_reader, read
 from klynge._errors import Error
 from klynge._results import Hit, SearchResult
 
@@ -43,8 +43,9 @@ class Index:
         `snippet_length` and `text`.
         """
         settings = as_json(parameters if cluster else {**parameters, "no-cluster": True})
-        parts, hits, total = _native.search(self._index, query, settings)
-        return SearchResult._from_native(parts, hits=list(starmap(Hit, hits)), total=total)
+        parts, rows, total = _native.search(self._index, query, settings)
+        hits = [tuple.__new__(Hit, row) for row in rows]  # Hit._make, without its Python frame
+        return SearchResult._from_native(parts, hits=hits, total=total)
 
     def terms(self, share: float = 0) -> list[Term]:
         """The words that are in more than `share` of the documents, the most common first."""
@@ -75,15 +76,16 @@ class IndexWriter:
                 raise Error("the writer is closed")
             return function(self._writer, *arguments)
 
-    def add(self, documents: Documents, *, fields: Iterable[str] | None = None) -> Changes:
+    def add(self, documents: Documents, *, fields: Iterable[str] | None = None,
+            **reading: object) -> Changes:
         """Adds what `klynge.cluster` takes, each document in place of a committed one with its id.
 
         That is its id field, else a pandas index with a name, else its URL, else its text's hash.
         """
-        settings = as_json({"fields": fields})
+        settings = as_json({"fields": fields, **for_reader(reading)})
         if isinstance(documents, os.PathLike):
             return Changes(*self._call(_native.put_file, existing(documents), settings))
-        records = read(documents, ids_from_index=True)
+        records = read(documents, reading, ids_from_index=True)
         return Changes(*self._call(_native.put_documents, records, settings))
 
     def delete(self, id: str | int) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from klynge import _display
 
@@ -94,8 +94,7 @@ class Result:
         return _display.as_html(self._outline(), self._summary())
 
 
-@dataclass(slots=True)
-class Hit:
+class Hit(NamedTuple):
     id: str
     url: str
     title: str

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "input/limits.h"
+#include "input/paragraphs.h"
 
 typedef struct {
     kl_set set;
@@ -201,13 +202,21 @@ PyObject *kl_py_read_objects(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 PyObject *kl_py_read_file(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *path = NULL;
+    const char *parameters = NULL;
+    int to_cluster = 0;
+    if (!PyArg_ParseTuple(arguments, "ysp", &path, &parameters, &to_cluster))
+        return NULL;
     owned_set *owned = NULL;
-    PyObject *capsule = PyArg_ParseTuple(arguments, "y", &path) ? new_set(path, &owned) : NULL;
+    PyObject *capsule = new_set(path, &owned);
     if (!capsule)
         return NULL;
     kl_stay stay;
-    if (kl_enter(&stay, NULL))
+    if (kl_enter(&stay, parameters) &&
+        kl_set_up_reader(&stay.settings, &stay.reader, &stay.error)) {
+        if (to_cluster)
+            kl_split_lone_document(&stay.reader, path);
         kl_read_set(&stay.reader, (char *[]){owned->source}, 1, &owned->set, &stay.error);
+    }
     if (!kl_leave(&stay))
         Py_CLEAR(capsule);
     return capsule;

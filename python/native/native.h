@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "input/reader.h"
+#include "input/options.h"
 #include "output/answer.h"
 
 /* ---- call.c ---- */
@@ -52,7 +52,7 @@ static inline PyObject *kl_to_str(klynge_text text) {
 typedef PyObject *kl_item_maker(const void *items, size_t index);
 PyObject *kl_to_list(const void *items, size_t count, kl_item_maker *make);
 
-/* The arguments of Result.from_native(). */
+/* The arguments of Result._from_native(). */
 PyObject *kl_to_result(const kl_answer *answer);
 PyObject *kl_to_hits(const klynge_hits *hits);
 
@@ -60,7 +60,7 @@ PyObject *kl_to_hits(const klynge_hits *hits);
 
 typedef PyObject *kl_function(PyObject *module, PyObject *arguments);
 kl_function kl_py_hold_fork, kl_py_release_fork;
-kl_function kl_py_read_objects, kl_py_read_file, kl_py_field_names;
+kl_function kl_py_read_objects, kl_py_read_file, kl_py_field_names, kl_py_plain;
 kl_function kl_py_cluster, kl_py_assign, kl_py_decode_model, kl_py_write_file, kl_py_parameters;
 kl_function kl_py_open_index, kl_py_search, kl_py_terms, kl_py_check_index;
 kl_function kl_py_open_writer, kl_py_put_documents, kl_py_put_file, kl_py_delete, kl_py_commit;

@@ -1,6 +1,7 @@
 /* Results and hits as tuples and lists, which klynge/_results.py names. */
 #include "native.h"
 
+#include "input/shown.h"
 #include "output/escape.h"
 
 enum { TITLES_KEPT = 3, TITLE_WIDTH = 100 };
@@ -39,14 +40,29 @@ typedef struct {
     kl_buffer *room;
 } part;
 
+static PyObject *to_plain(klynge_text text, size_t width) {
+    kl_buffer line = {0};
+    kl_put_plain(&line, text, width);
+    PyObject *string =
+        line.failed ? PyErr_NoMemory() : kl_to_str((klynge_text){line.items, line.count});
+    kl_buffer_free(&line);
+    return string;
+}
+
+PyObject *kl_py_plain(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    klynge_text text;
+    return PyArg_ParseTuple(arguments, "s#", &text.bytes, &text.length) ? to_plain(text, SIZE_MAX)
+                                                                        : NULL;
+}
+
 static PyObject *make_title(const void *positions, size_t i) {
     const part *of = positions;
     uint32_t record = ((const uint32_t *)of->items)[i];
+    const kl_set *set = of->answer->set;
     of->room->count = 0;
-    kl_put_plain(of->room, kl_trim(kl_record_title(of->answer->set, of->answer->fields, record)),
-                 TITLE_WIDTH);
-    return of->room->failed ? PyErr_NoMemory()
-                            : kl_to_str((klynge_text){of->room->items, of->room->count});
+    klynge_text title = kl_shown_text(&set->records.items[record],
+                                      kl_record_title(set, of->answer->fields, record), of->room);
+    return of->room->failed ? PyErr_NoMemory() : to_plain(kl_trim(title), TITLE_WIDTH);
 }
 
 static PyObject *to_titles(const part *whole, const uint32_t *positions, size_t count) {
@@ -103,16 +119,34 @@ PyObject *kl_to_result(const kl_answer *answer) {
     return parts;
 }
 
+/* Takes over the items, which may be NULL. Py_BuildValue would parse a format for each hit. */
+static PyObject *to_tuple(size_t count, PyObject *const *items) {
+    PyObject *tuple = PyTuple_New((Py_ssize_t)count);
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i])
+            Py_CLEAR(tuple);
+        if (tuple)
+            PyTuple_SetItem(tuple, (Py_ssize_t)i, items[i]);
+        else
+            Py_XDECREF(items[i]);
+    }
+    return tuple;
+}
+
 static PyObject *make_span(const void *spans, size_t i) {
     const klynge_span *span = (const klynge_span *)spans + i;
-    return Py_BuildValue("II", span->start, span->end);
+    return to_tuple(2, (PyObject *[]){PyLong_FromLong(span->start), PyLong_FromLong(span->end)});
 }
 
 static PyObject *make_hit(const void *hits, size_t i) {
     const klynge_hit *hit = (const klynge_hit *)hits + i;
-    return Py_BuildValue("NNNNNd", kl_to_str(hit->id), kl_to_str(hit->url), kl_to_str(hit->title),
+    PyObject *items[] = {kl_to_str(hit->id),
+                         kl_to_str(hit->url),
+                         kl_to_str(hit->title),
                          kl_to_str(hit->snippet),
-                         kl_to_list(hit->highlights, hit->highlight_count, make_span), hit->score);
+                         kl_to_list(hit->highlights, hit->highlight_count, make_span),
+                         PyFloat_FromDouble(hit->score)};
+    return to_tuple(KL_COUNT(items), items);
 }
 
 PyObject *kl_to_hits(const klynge_hits *hits) {

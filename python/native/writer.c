@@ -55,7 +55,8 @@ PyObject *kl_py_open_writer(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *put(const writing *self, const kl_set *set, char *path, const char *parameters) {
     klynge_changes changes = {{0}};
     kl_stay stay;
-    if (kl_enter(&stay, parameters)) {
+    if (kl_enter(&stay, parameters) &&
+        kl_set_up_reader(&stay.settings, &stay.reader, &stay.error)) {
         const kl_setting *named = kl_last_setting(&stay.settings, "fields");
         if (set)
             kl_put_set(self->writer, &stay.reader, set, named, &changes, &stay.error);

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import klynge
 from harness import GROUPS, LINES, TEXTS, CommandTest
+from office import docx, paragraph
 from support import MERCURY, MERCURY_FILE, groups, shape
 
 
@@ -46,6 +47,25 @@ class Documents(CommandTest):
         for query in ({}, {"query": "planet"}):
             self.assertEqual(klynge.cluster(MERCURY_FILE, **query),
                              klynge.cluster(MERCURY, **{"query": "mercury", **query}))
+
+    def test_a_path_takes_the_readers_options(self):
+        path = self.folder / "a.csv"
+        path.write_text("".join(f"{i}!{text}\n" for i, text in enumerate(TEXTS)), "cp500")
+        reading = {"separator": "!", "header": False, "encoding": "ibm500"}
+        model, result = klynge.Model.fit(path, **reading)
+        self.assertEqual((groups(result), groups(model.assign(path, **reading))), (GROUPS, GROUPS))
+        with klynge.IndexWriter(self.folder / "index") as writer:
+            self.assertEqual(writer.add(path, **reading).added, len(TEXTS))
+            with self.assertRaisesRegex(klynge.ParameterError, "colour"):
+                writer.add(path, colour=1)
+
+    def test_a_lone_word_document_is_split_as_by_the_command(self):
+        path = self.folder / self.write("a.docx", docx("".join(map(paragraph, TEXTS))))
+        self.assertEqual(groups(klynge.cluster(path)), GROUPS)
+
+    def test_titles_are_shown_without_markup(self):
+        result = klynge.cluster(f"<p class='x'>{text}</p>" for text in TEXTS)
+        self.assertEqual({t for cluster in result.clusters for t in cluster.titles}, set(TEXTS))
 
     def test_a_skipped_file_is_a_warning(self):
         self.write("a.txt", LINES)
@@ -86,6 +106,8 @@ class Failures(CommandTest):
             (klynge.ParameterError, "depth", TEXTS, {"depth": 99}),
             (klynge.ParameterError, "one value", TEXTS, {"depth": [1]}),
             (klynge.ParameterError, "object", TEXTS, {"depth": object()}),
+            (klynge.ParameterError, "separator.*Path", TEXTS, {"separator": ";"}),
+            (klynge.ParameterError, "^separator=... takes", MERCURY_FILE, {"separator": ";;"}),
             (klynge.ParameterError, "body", TEXTS, {"fields": ["body"]}),
         ):
             with self.subTest(message), self.assertRaisesRegex(error, message):
