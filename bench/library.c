@@ -1,9 +1,9 @@
 /* A feature through klynge.h alone, for interfaces.py.
  *
- *     bench-library RUNS REQUEST cluster | assign MODEL | index DIR | search DIR
+ *     bench-library REQUEST cluster | assign MODEL | index DIR | search DIR
  *
- * Prints the best milliseconds of reading the JSON request, and then of the work. */
-#include <math.h>
+ * For each byte of standard input it reads the JSON request and does the work, and prints the
+ * milliseconds of both. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -61,17 +61,18 @@ static void assign(bench *self) {
     cluster(self);
 }
 
-/* The first field is the title, and the second the text. */
+/* The last field is the text, and one before it the title. */
 static void write_index(bench *self) {
     char name[4096];
     snprintf(name, sizeof name, "%s-%d", self->path, self->run);
+    uint32_t last = (uint32_t)kl_strings_count(&self->request.fields) - 1;
     klynge_writer *writer = NULL;
     check(self, klynge_open_writer(self->context, name, &writer));
     for (size_t record = 0; record < self->request.records.count; record++) {
         snprintf(name, sizeof name, "%zu", record);
         klynge_document document = {.id = kl_text_of(name),
-                                    .title = kl_record_value(&self->request, record, 0),
-                                    .text = kl_record_value(&self->request, record, 1)};
+                                    .title = kl_record_value(&self->request, record, last - 1),
+                                    .text = kl_record_value(&self->request, record, last)};
         check(self, klynge_put(writer, &document, NULL));
     }
     check(self, klynge_commit(writer, false));
@@ -101,6 +102,14 @@ static void read_request(bench *self, char *path) {
     exit(EXIT_FAILURE);
 }
 
+static void set_parameters(const bench *self) {
+    for (size_t i = 0; i < self->request.settings.count; i++) {
+        const kl_setting *setting = &self->request.settings.items[i];
+        if (klynge_parameter_named(setting->name))
+            check(self, klynge_set(self->context, setting->name, setting->value));
+    }
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -108,29 +117,20 @@ int main(int argc, char **argv) {
     } features[] = {
         {"cluster", cluster}, {"assign", assign}, {"index", write_index}, {"search", search}};
     size_t chosen = 0;
-    while (argc > 3 && chosen < KL_COUNT(features) && strcmp(argv[3], features[chosen].name) != 0)
+    while (argc > 2 && chosen < KL_COUNT(features) && strcmp(argv[2], features[chosen].name) != 0)
         chosen++;
-    if (argc < 4 || chosen == KL_COUNT(features))
+    if (argc < 3 || chosen == KL_COUNT(features))
         return 2;
-    bench self = {.context = klynge_new(), .path = argv[4]};
-    long runs = strtol(argv[1], NULL, 10);
-    double reading = INFINITY;
-    double work = INFINITY;
-    for (long run = 0; run < runs; run++) {
+    bench self = {.context = klynge_new(), .path = argv[3]};
+    for (; getchar() != EOF; self.run++) {
         double start = kl_now_ms();
-        read_request(&self, argv[2]);
-        reading = fmin(reading, kl_now_ms() - start);
-    }
-    for (size_t i = 0; i < self.request.settings.count; i++) {
-        const kl_setting *setting = &self.request.settings.items[i];
-        if (klynge_parameter_named(setting->name))
-            check(&self, klynge_set(self.context, setting->name, setting->value));
-    }
-    for (; self.run < runs; self.run++) {
-        double start = kl_now_ms();
+        read_request(&self, argv[1]);
+        double read = kl_now_ms();
+        if (!self.run)
+            set_parameters(&self);
         features[chosen].work(&self);
-        work = fmin(work, kl_now_ms() - start);
+        printf("%f %f\n", read - start, kl_now_ms() - read);
+        fflush(stdout);
     }
-    printf("%f %f\n", reading, work);
     return 0;
 }
