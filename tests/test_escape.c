@@ -59,7 +59,9 @@ static void csv_cells_are_quoted_and_never_formulas(void **state) {
     (void)state;
     assert_escapes(kl_put_csv_cell, "oak", "oak");
     assert_escapes(kl_put_csv_cell, "a,\"b\"\r\nc", "\"a,\"\"b\"\"\nc\"");
-    assert_escapes(kl_put_csv_cell, "a;=1", "\"a;=1\"");
+    assert_escapes(kl_put_csv_cell, "a;=1", "\"a;'=1\"");
+    assert_escapes(kl_put_csv_cell, "a\n\"-F(1)", "\"a\n'\"\"-F(1)\"");
+    assert_escapes(kl_put_csv_cell, "a\n- b; @c; (d)", "\"a\n- b; @c; (d)\"");
     assert_escapes(kl_put_csv_cell, "=1+1", "'=1+1");
     assert_escapes(kl_put_csv_cell, "\r@SUM(A1)", "' @SUM(A1)");
     assert_escapes(kl_put_csv_cell, "＝1", "'＝1");

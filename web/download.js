@@ -5,12 +5,14 @@ import { listedDocuments, sizeOf } from "./view.js";
 
 // eslint-disable-next-line no-control-regex
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+// A spreadsheet that splits at semicolons alone starts cells inside ours.
+const INNER_FORMULAS = /[;\n](?="*[ \t]*(=|[+@＝＋＠－-][^;\n]*[(|]))/g;
 
 /** @param {string} value */
 function csvCell(value) {
   const text = value.replaceAll("\r\n", "\n").replace(CONTROLS, " ");
   const isFormula = /^\s*[=+@＝＋＠－-]/.test(text) && !Number.isFinite(Number(text));
-  const cell = isFormula ? `'${text}` : text;
+  const cell = (isFormula ? `'${text}` : text).replace(INNER_FORMULAS, "$&'");
   return /[,;"\n\t]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
 

@@ -87,20 +87,32 @@ static bool is_formula(klynge_text text) {
     return false;
 }
 
-/* Semicolons and tabs too, since a spreadsheet may split at those and start a new cell. */
-static bool needs_quotes(klynge_text text) {
-    for (const char *sign = ",\"\n;\t"; *sign; sign++)
+static bool holds_any(klynge_text text, const char *signs) {
+    for (const char *sign = signs; *sign; sign++)
         if (memchr(text.bytes, *sign, text.length))
             return true;
     return false;
 }
 
-void kl_put_csv_cell(kl_buffer *out, klynge_text text) {
-    if (!text.length)
-        return;
-    bool quoted = needs_quotes(text);
-    kl_put(out, "\"", quoted);
-    kl_put(out, "'", is_formula(text));
+/* Takes text up to and with the next semicolon or line feed. */
+static klynge_text take_piece(klynge_text *text) {
+    size_t length = 0;
+    while (length < text->length && text->bytes[length] != ';' && text->bytes[length] != '\n')
+        length++;
+    klynge_text piece = {text->bytes, KL_MIN(length + 1, text->length)};
+    *text = kl_text_after(*text, piece.length);
+    return piece;
+}
+
+/* A spreadsheet that splits at semicolons alone does not see our quotation marks, so there each
+ * piece of a cell is a cell. "- an item" can call nothing, and is left as it was written. */
+static bool is_inner_formula(klynge_text piece) {
+    while (kl_starts_with(piece, "\""))
+        piece = kl_text_after(piece, 1);
+    return is_formula(piece) && (kl_starts_with(kl_trim(piece), "=") || holds_any(piece, "(|"));
+}
+
+static void put_csv_text(kl_buffer *out, klynge_text text) {
     for (move_ordinary(out, &text); text.length; move_ordinary(out, &text)) {
         klynge_text bytes;
         UChar32 character = take_character(&text, &bytes);
@@ -110,6 +122,21 @@ void kl_put_csv_cell(kl_buffer *out, klynge_text text) {
             bytes = kl_text_of(" ");
         kl_put(out, "\"", character == '"');
         kl_put(out, bytes.bytes, bytes.length);
+    }
+}
+
+void kl_put_csv_cell(kl_buffer *out, klynge_text text) {
+    if (!text.length)
+        return;
+    bool has_pieces = holds_any(text, ";\n");
+    bool quoted = has_pieces || holds_any(text, ",\"\t");
+    kl_put(out, "\"", quoted);
+    kl_put(out, "'", is_formula(text));
+    put_csv_text(out, has_pieces ? take_piece(&text) : text);
+    while (has_pieces && text.length) {
+        klynge_text piece = take_piece(&text);
+        kl_put(out, "'", is_inner_formula(piece));
+        put_csv_text(out, piece);
     }
     kl_put(out, "\"", quoted);
 }

@@ -241,7 +241,8 @@ class NarrowingTest(PageTest):
 
 class DownloadTest(PageTest):
     def test_csv_is_the_commands(self):
-        notes = ["=1+1", " @x", "-5", "-5+x", 'a "b", c;\r\nd', "\x1b[0m", ["x", "y"], "", "é🦔"]
+        notes = ["=1+1", " @x", "-5", "-5+x", 'a "b", c;\r\nd', "\x1b[0m", ["x", "y"], "", "é🦔",
+                 'a; =1\n"-F(1);=2', "a\n- b; @c; (d)"]
         documents = [{"text": text, "Topic": note, "label": ""}
                      for text, note in zip(TEAS + TEXTS, itertools.cycle(notes))]
         sources = [self.write(f"{i}.json", json.dumps(documents[i::2])) for i in range(2)]

@@ -9,6 +9,7 @@ from selenium.webdriver.support.select import Select
 
 from browser import MARKUP, ServedPageTest
 from harness import GROUPS, LINES, TEXTS, table
+from office import docx, paragraph, pdf, xlsx
 from serving import BANNER_GLOBS, BANNERED
 
 
@@ -57,6 +58,16 @@ class ServedTest(ServedPageTest):
         self.type("#text", LINES)
         self.click("#sort-text")
         self.wait(self.listed, list(range(9)))
+
+    def test_office_files_and_other_encodings_arrive_whole(self):
+        rows = [["id", "text"], *enumerate(TEXTS)]
+        files = {"a.xlsx": xlsx(rows), "a.docx": docx("".join(map(paragraph, TEXTS))),
+                 "a.pdf": pdf(f"{text}." for text in TEXTS),
+                 "a.csv": table(rows, delimiter=";").encode("utf-16")}
+        for name, content in files.items():
+            self.pick(name, content)
+            self.expect("#title", name)
+            self.assertEqual(self.shown_groups(), GROUPS)
 
     def test_a_guess_is_noted_and_can_be_overruled(self):
         self.pick("old.txt", (LINES + "crème brûlée à la française\n" * 9).encode("latin-1"))
