@@ -4,8 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import extraction, formats, growth, interfaces, page, quality, search, server, speed
-from bench import thesis
+from bench import extraction, formats, growth, interfaces, languages, page, quality, search, server
+from bench import speed, thesis
 from bench.data import Data
 from bench.programs import Klynge
 
@@ -13,7 +13,7 @@ PARTS = {
     part.__name__: part
     for part in (
         speed.warm, speed.shoc, speed.cold, speed.sklearn, speed.memory, speed.threads,
-        growth.growth, growth.repeats,
+        growth.growth, growth.repeats, languages.languages,
         quality.results, quality.collections, quality.compare, quality.assign, quality.steps,
         formats.readers, formats.files, formats.writers,
         page.page, server.server, server.mixed, interfaces.interfaces,
