@@ -96,6 +96,63 @@ static void plain_words_are_those_of_icu(void **state) {
     ubrk_close(words);
 }
 
+/* Pieces of the sentences, which have real words, between letters from anywhere in the block. */
+static kl_buffer random_run(uint64_t *seed, const char *sentences, UChar32 first, UChar32 last) {
+    uint32_t letters = (uint32_t)strlen(sentences) / KL_LETTER_BYTES;
+    kl_buffer text = {0};
+    for (uint32_t pieces = 1 + kl_random(seed, kl_random(seed, 50) ? 8 : 150); pieces; pieces--) {
+        size_t start = kl_random(seed, letters);
+        size_t length = 1 + kl_random(seed, (uint32_t)KL_MIN(9, letters - start));
+        char letter[U8_MAX_LENGTH + 1] = "";
+        size_t size = 0;
+        U8_APPEND_UNSAFE(letter, size,
+                         first + (UChar32)kl_random(seed, (uint32_t)(last - first + 1)));
+        if (kl_random(seed, 3))
+            kl_put(&text, sentences + start * KL_LETTER_BYTES, length * KL_LETTER_BYTES);
+        else
+            kl_put_string(&text, letter);
+    }
+    return text;
+}
+
+static void expect_words_of_icu(const char *sentences, UChar32 first, UChar32 last) {
+    UErrorCode status = U_ZERO_ERROR;
+    UBreakIterator *words = ubrk_open(UBRK_WORD, "", NULL, 0, &status);
+    kl_segmenter segmenter = {0};
+    for (uint64_t seed = 0, round = 0; round < 3000; round++) {
+        kl_buffer text = random_run(&seed, sentences, first, last);
+        const unsigned char *end = (const unsigned char *)text.items;
+        kl_cuts cuts;
+        kl_cut_unspaced(&segmenter, &end, &cuts);
+        assert_ptr_equal(end, text.items + text.count);
+        UText *source = utext_openUTF8(NULL, text.items, -1, &status);
+        ubrk_setUText(words, source, &status);
+        for (uint32_t i = 0; i < cuts.count; i++)
+            if (ubrk_next(words) != cuts.ends[i])
+                fail_msg("word %u of %s", i, text.items);
+        assert_int_equal(ubrk_next(words), UBRK_DONE);
+        utext_close(source);
+        kl_buffer_free(&text);
+    }
+    kl_segmenter_free(&segmenter);
+    ubrk_close(words);
+}
+
+static void unspaced_words_are_those_of_icu(void **state) {
+    (void)state;
+    const char *chinese =
+        "我们已经把这座城市所有的图书馆都参观了中华人民共和国研究生命的起源結婚的和尚未結婚的";
+    const char *japanese =
+        "私たちは東京都のコンピューターサイエンス図書館でチーズケーキとｺｰﾋｰを食べてしまいました";
+    const char *thai = "พวกเราได้ขายจักรยานเก่าๆทั้งหมดให้เพื่อนบ้านที่กรุงเทพฯแล้วตากลมมารอกราบฯลฯๆประชาธิปไตย";
+    expect_words_of_icu(chinese, 0x4E00, 0x9FFF);
+    expect_words_of_icu(chinese, 0x20000, 0x200FF);
+    expect_words_of_icu(japanese, u'ぁ', u'ゖ');
+    expect_words_of_icu(japanese, u'ァ', u'ヺ');
+    expect_words_of_icu(thai, 0xE01, 0xE3A);
+    expect_words_of_icu(thai, 0xE40, 0xE4E);
+}
+
 static void forms_of_a_word_share_a_lexeme(void **state) {
     (void)state;
     expect_lexemes("", "The Running RUNS of 12 pages", "sthe wrun wrun sof n12 kpage");
@@ -144,6 +201,7 @@ int main(void) {
         cmocka_unit_test(words_keep_their_inner_punctuation),
         cmocka_unit_test(sentences_and_clauses_end_phrases),
         cmocka_unit_test(plain_words_are_those_of_icu),
+        cmocka_unit_test(unspaced_words_are_those_of_icu),
         cmocka_unit_test(forms_of_a_word_share_a_lexeme),
         cmocka_unit_test(wordnet_knows_the_exceptions),
         cmocka_unit_test(each_document_gets_its_language),

@@ -19,9 +19,6 @@ typedef const unsigned char *cursor;
 
 character kl_read_unicode(cursor at);
 
-/* Moves `*place` over a run of unspaced text, whose words ubrk_next() then gives. */
-bool kl_segment_unspaced(kl_tokenizer *tokenizer, cursor *place);
-
 KL_INLINE bool is_digit(unsigned byte) {
     return byte - '0' < 10;
 }

@@ -1,6 +1,4 @@
 /* Words as an index takes them: by their places, and cut at all punctuation but apostrophes. */
-#include <unicode/ubrk.h>
-
 #include "text/characters.h"
 
 static cursor finish_plain_word(cursor start, cursor at) {
@@ -20,10 +18,11 @@ KL_INLINE void add_span(kl_tokenizer *tokenizer, cursor text, cursor start, curs
 
 static cursor add_unspaced(kl_tokenizer *tokenizer, cursor text, cursor start) {
     cursor end = start;
-    if (kl_segment_unspaced(tokenizer, &end))
-        for (int32_t from = 0, to = 0; (to = ubrk_next(tokenizer->segmenter)) != UBRK_DONE;
-             from = to)
-            add_span(tokenizer, text, start + from, start + to);
+    kl_cuts cuts;
+    kl_cut_unspaced(&tokenizer->segmenter, &end, &cuts);
+    tokenizer->failed |= !cuts.count;
+    for (uint32_t i = 0, from = 0; i < cuts.count; from = cuts.ends[i++])
+        add_span(tokenizer, text, start + from, start + cuts.ends[i]);
     return end;
 }
 

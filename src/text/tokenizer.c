@@ -5,7 +5,6 @@
 #include "text/tokenizer.h"
 
 #include <stdlib.h>
-#include <unicode/ubrk.h>
 
 #include "text/characters.h"
 #include "text/fold.h"
@@ -124,10 +123,11 @@ KL_INLINE kl_token *put_word(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap,
 
 static kl_token *put_unspaced(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap, cursor *place) {
     cursor start = *place;
-    if (!kl_segment_unspaced(tokenizer, place))
-        return out;
-    for (int32_t from = 0, to = 0; (to = ubrk_next(tokenizer->segmenter)) != UBRK_DONE; from = to)
-        out = put_word(tokenizer, out, from ? KL_GAP_NONE : gap, start + from, start + to);
+    kl_cuts cuts;
+    kl_cut_unspaced(&tokenizer->segmenter, place, &cuts);
+    tokenizer->failed |= !cuts.count;
+    for (uint32_t i = 0, from = 0; i < cuts.count; from = cuts.ends[i++], gap = KL_GAP_NONE)
+        out = put_word(tokenizer, out, gap, start + from, start + cuts.ends[i]);
     return out;
 }
 
@@ -208,6 +208,5 @@ void kl_tokenizer_free(kl_tokenizer *tokenizer) {
     free(tokenizer->words.items);
     free(tokenizer->tokens.items);
     free(tokenizer->new_words.items);
-    if (tokenizer->segmenter)
-        ubrk_close(tokenizer->segmenter);
+    kl_segmenter_free(&tokenizer->segmenter);
 }

@@ -3,6 +3,7 @@
 #define KL_TOKENIZER_H
 
 #include "base/strings.h"
+#include "text/unspaced.h"
 
 /* A token is a gap in its top three bits and a number below: that of the word's written form, or of
  * the field that begins. The gaps let a phrase be written out again without keeping the text. */
@@ -55,7 +56,7 @@ typedef struct {
     KL_VECTOR(kl_token) tokens;
     KL_VECTOR(kl_new_word) new_words;
     KL_VECTOR(klynge_span) words; /* of kl_find_words() */
-    struct UBreakIterator *segmenter;
+    kl_segmenter segmenter;
     bool failed; /* out of memory */
 } kl_tokenizer;
 
