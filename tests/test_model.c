@@ -61,6 +61,17 @@ static void format_1_opens(void **state) {
         "tea{0,3}[green{0} black{3}] solar panel{1}");
 }
 
+/* Made from the Polish, Japanese and Arabic sentences of languages.txt. If this fails because a
+ * stem has changed, saved models have changed their meaning: raise the format, and keep the old
+ * rules. */
+static void format_2_opens(void **state) {
+    (void)state;
+    assert_string_equal(
+        assign(TEST_DATA "/format-2.model", "",
+               "to jest sklep z rowerami|チーズを買いました|هذه هي المكتبات|chess opening traps"),
+        "rowerze{0} チーズ{1} مكتبة{2}");
+}
+
 static klynge_status load_and_use(const char *bytes, size_t size) {
     FILE *file = fopen(path, "wb");
     assert_int_equal(fwrite(bytes, 1, size, file), size);
@@ -107,6 +118,7 @@ int main(void) {
         cmocka_unit_test(own_documents_go_back_where_they_were),
         cmocka_unit_test(new_documents_are_read_as_the_old_were),
         cmocka_unit_test(format_1_opens),
+        cmocka_unit_test(format_2_opens),
         cmocka_unit_test(damage_is_reported_and_never_followed),
     };
     if (close(mkstemp(path)))
