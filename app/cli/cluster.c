@@ -1,5 +1,6 @@
 /* klynge cluster, and klynge assign, which differs only in where the clusters come from. */
 #include "answering.h"
+#include "cluster/model/model.h"
 #include "input/paragraphs.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ static bool set_parameters(const job *self, const kl_set *set, const kl_setting 
         *fields = kl_last_setting(weaker, "fields");
     klynge_clear(call->context);
     klynge_reset(call->context);
+    kl_read_for_model(call->context, self->model);
     return kl_apply_settings(weaker, call->context, error) &&
            kl_apply_settings(stronger, call->context, error) &&
            (!kl_option_value(call, "dendrogram") ||

@@ -4,6 +4,7 @@
 #include <microhttpd.h>
 
 #include "base/clock.h"
+#include "cluster/model/model.h"
 #include "input/options.h"
 #include "input/paragraphs.h"
 #include "output/answer.h"
@@ -108,6 +109,7 @@ static bool answer_set(kl_exchange *exchange, const kl_set *set, const klynge_mo
     kl_answer answer = {
         .set = set, .fields = &fields, .query = kl_setting_value(&set->settings, "query")};
     double start = kl_now_ms();
+    kl_read_for_model(context, model);
     bool done =
         kl_read_flag(&exchange->arguments, "timings", &answer.timed, error) &&
         kl_read_flag(&exchange->arguments, "documents", &answer.with_documents, error) &&

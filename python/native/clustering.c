@@ -23,6 +23,7 @@ static bool find_clusters(kl_stay *stay, const job *self, kl_fields *fields,
     const kl_set *set = self->set;
     const kl_setting *named = kl_last_setting(&stay->settings, "fields");
     stay->large = set->size > LARGE_SET;
+    kl_read_for_model(context, self->model);
     return kl_apply_settings(&set->settings, context, &stay->error) &&
            kl_apply_settings(&stay->settings, context, &stay->error) &&
            kl_choose_fields(set, named ? named : kl_last_setting(&set->settings, "fields"), NULL,

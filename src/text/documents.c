@@ -155,6 +155,7 @@ bool kl_documents_add(kl_documents *documents, const klynge_field *fields, size_
 void kl_documents_clear(kl_documents *documents) {
     documents->tokens.count = documents->starts.count = 0;
     documents->waiting_text.count = documents->waiting_values.count = 0;
+    documents->keeps_markup = false;
     kl_strings_free(&documents->field_names);
 }
 

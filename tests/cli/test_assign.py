@@ -1,6 +1,7 @@
 """Saving a model, and placing new documents in it."""
 
 import json
+from pathlib import Path
 
 from harness import LINES, CommandTest, groups
 
@@ -21,6 +22,14 @@ class Assign(CommandTest):
 
     def test_the_models_own_documents_go_back(self):
         self.assertEqual(groups(self.assign(stdin=LINES)), groups(self.answer))
+
+    def test_format_1_reads_markup_and_russian_as_it_did(self):
+        """The first release made the model, in which a tag and a Russian stop word are topics."""
+        model = Path(__file__).parent.parent / "data/format-1-words.model"
+        answer = self.klynge("assign", model, "--format=json", "-",
+                             stdin="<blockquote>walnut</blockquote>\nкогда темно\n")[0]
+        found = {c["labels"][0]: c["documents"] for c in json.loads(answer)["clusters"]}
+        self.assertEqual(found, {"blockquote": [0], "когда": [1]})
 
     def test_a_batch_of_requests(self):
         self.assertEqual(groups(self.assign("--batch", stdin='["tax", "bicycle chain"]')), [[1]])

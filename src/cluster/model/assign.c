@@ -119,6 +119,10 @@ static klynge_result *assign(const kl_job *job, const klynge_model *model) {
     return kl_job_ok(job) ? kl_result_make(job, &root) : NULL;
 }
 
+void kl_read_for_model(klynge_context *context, const klynge_model *model) {
+    context->documents.keeps_markup = model && model->settings.text.stemming.first_rules;
+}
+
 klynge_status klynge_assign(klynge_context *context, const klynge_model *model,
                             klynge_result **result) {
     kl_job job;

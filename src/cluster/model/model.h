@@ -34,6 +34,10 @@ struct klynge_model {
     kl_matrix homes;     /* for each of those, its nodes and strengths */
 };
 
+/* Has the documents that are added before the next klynge_clear() read as the model's own were,
+ * where that differs: format 1 took markup for words. `model` may be NULL. */
+void kl_read_for_model(klynge_context *context, const klynge_model *model);
+
 /* klynge_save_model() and klynge_load_model() for a model that is kept in memory. */
 klynge_status kl_encode_model(klynge_context *context, const klynge_result *result, kl_buffer *out);
 klynge_model *kl_decode_model(klynge_text bytes, const char *name, kl_error *error);
