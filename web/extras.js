@@ -20,6 +20,7 @@ function countOption(name, initial, meaning) {
 
 export const FILE_OPTIONS = [
   textOption("fields", "the text fields, such as title,body; by default found from the data"),
+  choiceOption("split", ["", "lines", "files"], "whether a line or the whole file is a document"),
   choiceOption("header", ["", "yes", "no"], "whether the first row of a table names its columns"),
   textOption("separator", "what separates the columns of a table, or the word tab"),
   textOption("encoding", "the character set, such as windows-1252"),

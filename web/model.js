@@ -88,6 +88,12 @@ export function valuesOf(fields, name) {
   return Array.isArray(value) ? value : value ? [value] : [];
 }
 
+/** Its fields, those of text without their markup. @param {Model} model @param {number} position */
+export function plainFields({ documents, answer }, position) {
+  const plain = answer.plain?.[position];
+  return plain ? { ...documents[position], ...plain } : documents[position];
+}
+
 /** The fields of one document's id, address and title. @param {Roles} roles @param {number} at */
 export function namingRoles(roles, at) {
   return roles.own?.[at] ?? roles;
@@ -103,9 +109,10 @@ export function linkOf({ documents, roles }, position) {
  * Without a title field, a text that is short enough serves as the title.
  * @param {Model} model @param {number} position
  */
-export function textsOf({ documents, roles, answer }, position) {
+export function textsOf(model, position) {
   const LONGEST_TITLE = 160;
-  const fields = { ...documents[position], ...answer.plain?.[position] };
+  const { roles } = model;
+  const fields = plainFields(model, position);
   const own = namingRoles(roles, position);
   const [title = "", ...otherTitles] = valuesOf(fields, own.title);
   const texts = roles.text.flatMap((name) => (name === own.title ? [] : valuesOf(fields, name)));

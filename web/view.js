@@ -2,18 +2,19 @@
 import { chosen } from "./address.js";
 import { filterTerms, fold } from "./highlight.js";
 import { remembered } from "./memory.js";
-import { linkOf, valuesOf } from "./model.js";
+import { linkOf, plainFields, valuesOf } from "./model.js";
 
 export const NO_CATEGORY = "-";
 
 /** Each document's folded text, made in slices ahead of the first key that needs it. */
-const foldedTexts = remembered((/** @type {Model} */ { documents }) => {
+const foldedTexts = remembered((/** @type {Model} */ model) => {
   const SLICE_MS = 8;
+  const { documents } = model;
   /** @type {string[]} */
   const texts = [];
   const upTo = (/** @type {number} */ deadline) => {
     while (texts.length < documents.length && performance.now() < deadline)
-      texts.push(fold(Object.values(documents[texts.length]).flat().join("\n")));
+      texts.push(fold(Object.values(plainFields(model, texts.length)).flat().join("\n")));
     return texts;
   };
   const prepare = () => {

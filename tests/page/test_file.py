@@ -7,7 +7,7 @@ from pathlib import Path
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
-from browser import CASE_17_TEXT, MARKUP, PageTest
+from browser import CASE_17, CASE_17_TEXT, MARKUP, PageTest
 from harness import GROUPS, LINES, TEXTS, json_lines
 from serving import BANNER_GLOBS, BANNERED
 
@@ -127,7 +127,7 @@ class TextTest(PageTest):
         self.expect("mark.label", "自行车链条", "自行车链条")
 
     def test_case_17_marks_keep_their_place(self):
-        self.show_request([CASE_17_TEXT], query="needle")
+        self.show_request([CASE_17], query="needle")
         self.expect("#list h3", CASE_17_TEXT)
         self.expect("#list mark", "needle")
         self.type("#filter", "ince sstrasse КОНЕЦ <b>")
