@@ -1,5 +1,4 @@
-/* Many files on all threads: a folder's in byte order of their paths, or pages as they were named.
- */
+/* Many files on all threads: a folder's in byte order of their paths, or pages as named. */
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>

@@ -28,7 +28,7 @@ static klynge_text keep_name(kl_table *table, kl_strings *taken, klynge_text nam
     char *copy = KL_NEW(&table->arena, char, length + 1);
     table->arena.failed |= kl_strings_add(taken, name) == KL_NONE;
     if (copy)
-        memcpy(mempcpy(copy, name.bytes, name.length), number, strlen(number));
+        memcpy(mempcpy(copy, name.bytes, name.length), number, strlen(number) + 1);
     return (klynge_text){copy, length};
 }
 

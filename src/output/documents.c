@@ -1,3 +1,4 @@
+/* The documents and the roles of their fields, which the page needs beside an answer. */
 #include <stdlib.h>
 
 #include "input/own_fields.h"

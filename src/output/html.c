@@ -1,3 +1,4 @@
+/* An answer inside the page that shows it. */
 #include "output/answer.h"
 #include "output/page.h"
 

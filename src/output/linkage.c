@@ -1,3 +1,4 @@
+/* The merges of agglomerative clustering, as SciPy's linkage matrix. */
 #include "output/answer.h"
 
 void kl_write_linkage(kl_buffer *out, const klynge_result *result) {

@@ -94,7 +94,7 @@ class Workbooks(CommandTest):
 
     def test_formulas_without_results_are_reported(self):
         content = xlsx([*ROWS, [9, "<c><f>B2</f><v/></c>"]])
-        self.assertIn("without results are read as empty: 1", self.klynge("cluster", stdin=content)[1])
+        self.assertIn("results are read as empty: 1", self.klynge("cluster", stdin=content)[1])
 
     def test_faults_are_named(self):
         parts = workbook_parts({"Sheet": ROWS})
@@ -105,7 +105,8 @@ class Workbooks(CommandTest):
             "not in the format that its name says": table(ROWS),
             "has a password or an old format": b"\xD0\xCF\x11\xE0" + bytes(500),
             "neither XLSX nor DOCX": archive({"content.xml": "<a/>"}),
-            "xl/styles.xml is missing": archive({k: v for k, v in parts.items() if "styles" not in k}),
+            "xl/styles.xml is missing":
+                archive({k: v for k, v in parts.items() if "styles" not in k}),
             "xl/sheets/0.xml:1: invalid XML": archive({**parts, "xl/sheets/0.xml": "<a><b></a>"}),
             "a.xlsx:2: the file is damaged": xlsx([["text"], ['<c t="s"><v>0</v></c>']]),
             "more than 10000 columns": xlsx([['<c r="XFD1"><v>1</v></c>']]),
@@ -132,7 +133,8 @@ class WordDocuments(SearchTest):
             "<w:r><w:t>pre</w:t></w:r><w:ins><w:r><w:t>serve</w:t><w:tab/></w:r></w:ins>"
             "<w:del><w:r><w:delText>gone</w:delText></w:r></w:del>"
             "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>"
-            "<w:r><w:instrText>PAGE</w:instrText><w:t>jam</w:t><w:noBreakHyphen/><w:t>jar</w:t></w:r>"
+            "<w:r><w:instrText>PAGE</w:instrText>"
+            "<w:t>jam</w:t><w:noBreakHyphen/><w:t>jar</w:t></w:r>"
             f"</w:p><w:p/><w:tbl><w:tr><w:tc>{paragraph('ripe')}</w:tc></w:tr></w:tbl>"
             f"<AlternateContent><Choice>{paragraph('box')}</Choice>"
             f"<Fallback>{paragraph('box')}</Fallback></AlternateContent>")
@@ -156,7 +158,8 @@ class WordDocuments(SearchTest):
         self.assertEqual(self.ids("solar"), ["0", "1", "2", "in/a.docx"])
 
     def test_entities_are_refused(self):
-        content = docx("<w:t>&b;</w:t>", prolog='<!DOCTYPE d [<!ENTITY a "a"><!ENTITY b "&a;&a;">]>')
+        content = docx("<w:t>&b;</w:t>",
+                       prolog='<!DOCTYPE d [<!ENTITY a "a"><!ENTITY b "&a;&a;">]>')
         self.assert_refused("declares entities", "cluster", stdin=content)
 
 

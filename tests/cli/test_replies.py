@@ -70,7 +70,8 @@ class Replies(CommandTest):
 
     def test_missing_hits_are_reported(self):
         self.assertEqual(self.klynge("cluster", stdin=json.dumps(elastic(HITS)))[1], "")
-        for reply in (elastic(HITS) | {"timed_out": True}, elastic(HITS) | {"_shards": {"failed": 2}},
+        for reply in (elastic(HITS) | {"timed_out": True},
+                      elastic(HITS) | {"_shards": {"failed": 2}},
                       solr(DOCS) | {"responseHeader": {"partialResults": True}}):
             self.assertIn("hits are missing", self.klynge("cluster", stdin=json.dumps(reply))[1])
 

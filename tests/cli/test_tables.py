@@ -79,7 +79,7 @@ class Tables(CommandTest):
         self.assertIn("a.csv:3: passed over as a part of", self.klynge("cluster", name)[1])
         self.assertEqual(len(self.records("--header=yes", name)), len(rows) + 2)
         rows[0][1] = "n/a"
-        self.assertEqual(groups(self.cluster(self.write("a.csv", table(described[:1] + rows)))), GROUPS)
+        self.assertEqual(groups(self.cluster(stdin=table(described[:1] + rows))), GROUPS)
 
     def test_numbered_names_are_a_header(self):
         self.assertEqual(self.records(self.write("a.csv", "col1,col2\n7,oak shelf\n")),

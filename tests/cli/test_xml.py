@@ -45,7 +45,8 @@ class Carrot2Xml(CommandTest):
             content = result(documents(["żółty łoś"]), prolog).encode(saved)
             with self.subTest(saved):
                 self.assertEqual(self.records(stdin=content)[0]["title"], "żółty łoś")
-                self.assertEqual(self.records(self.write("a.xml", content))[0]["title"], "żółty łoś")
+                found = self.records(self.write("a.xml", content))
+                self.assertEqual(found[0]["title"], "żółty łoś")
 
     def test_faults_are_named(self):
         self.write("other.txt", "oak")
