@@ -114,7 +114,8 @@ static size_t merit(const trial *self) {
 static bool is_better(const trial *one, const trial *other) {
     if (merit(one) != merit(other))
         return merit(one) > merit(other);
-    return one->rows[one->first].width == 1 && !one->broken && even_rows(one) > even_rows(other);
+    return one->rows[one->first].width == 1 && !one->broken && !other->broken &&
+           even_rows(one) > even_rows(other);
 }
 
 /* Known names, or words above numbers. */
