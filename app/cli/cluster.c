@@ -1,5 +1,6 @@
 /* klynge cluster, and klynge assign, which differs only in where the clusters come from. */
 #include "answering.h"
+#include "cluster/context.h"
 #include "cluster/model/model.h"
 #include "input/paragraphs.h"
 
@@ -10,20 +11,21 @@ typedef struct {
     kl_buffer out;
 } job;
 
+static bool check_for_team(const kl_call *call, kl_error *error) {
+    return !call->team || kl_works_in_teams(call->context) ||
+           kl_fail(
+               error, KLYNGE_BAD_PARAMETER,
+               "only auto, stc and kmeans run on several ranks; `klynge cluster` has the others");
+}
+
 /* In a batch the options are defaults for each request. Otherwise they have the last word. */
-static bool set_parameters(const job *self, const kl_set *set, const kl_setting **fields,
-                           kl_error *error) {
+static bool set_parameters(const job *self, const kl_set *set, kl_error *error) {
     const kl_call *call = self->call;
     const kl_setting_list *weaker = self->batch ? &call->parameters : &set->settings;
     const kl_setting_list *stronger = self->batch ? &set->settings : &call->parameters;
-    *fields = kl_last_setting(stronger, "fields");
-    if (!*fields)
-        *fields = kl_last_setting(weaker, "fields");
-    klynge_clear(call->context);
     klynge_reset(call->context);
-    kl_read_for_model(call->context, self->model);
     return kl_apply_settings(weaker, call->context, error) &&
-           kl_apply_settings(stronger, call->context, error) &&
+           kl_apply_settings(stronger, call->context, error) && check_for_team(call, error) &&
            (!kl_option_value(call, "dendrogram") ||
             kl_check_call(self->call, klynge_set(call->context, "agglomerative.dendrogram", "true"),
                           error));
@@ -47,12 +49,19 @@ static bool save_dendrogram(const char *path, const klynge_result *result, kl_er
     return saved;
 }
 
-static bool save_files(const job *self, const klynge_result *result, kl_error *error) {
-    const char *model = kl_option_value(self->call, "save-model");
-    const char *dendrogram = kl_option_value(self->call, "dendrogram");
-    return (!model ||
-            kl_check_call(self->call, klynge_save_model(self->call->context, result, model),
-                          error)) &&
+static bool save_model(const kl_call *call, const char *path, const klynge_result *result,
+                       kl_error *error) {
+    kl_buffer bytes = {0};
+    bool saved = kl_check_call(call, kl_encode_model(call->context, result, &bytes), error) &&
+                 kl_deliver(strcmp(path, "-") != 0 ? path : "./-", &bytes, error);
+    kl_buffer_free(&bytes);
+    return saved;
+}
+
+static bool save_files(const kl_call *call, const klynge_result *result, kl_error *error) {
+    const char *model = kl_option_value(call, "save-model");
+    const char *dendrogram = kl_option_value(call, "dendrogram");
+    return (!model || save_model(call, model, result, error)) &&
            (!dendrogram || save_dendrogram(dendrogram, result, error));
 }
 
@@ -65,72 +74,97 @@ static const char *query_of(const job *self, const kl_set *set) {
 }
 
 /* A failed export looks like this, and its empty answer is easily overlooked. */
-static void note_if_blank(const job *self, const kl_set *set, const kl_fields *fields) {
-    if (set->records.count == 1 && !self->model)
+static void note_if_blank(const job *self, const kl_intake *intake) {
+    const kl_survey *survey = &intake->survey;
+    if (survey->record_count == 1 && !self->model)
         kl_note(&self->call->reader, "the input was read as one document, and topics need several");
-    for (size_t record = 0; record < set->records.count; record++)
-        if (kl_record_title(set, fields, record).length)
+    for (size_t field = 0; survey->cell_count && field < survey->profiles.count; field++)
+        if (intake->fields.roles[field] == KL_ROLE_TEXT && survey->profiles.items[field].bytes)
             return;
     kl_note(&self->call->reader, "the input holds no %s",
-            set->records.count ? "text" : "documents");
+            survey->record_count ? "text" : "documents");
 }
 
-static bool answer_set(job *self, const kl_set *set, kl_error *error) {
-    const kl_setting *named = NULL;
-    if (!set_parameters(self, set, &named, error))
+static bool answer_line(void *user, const kl_set *request, kl_error *error) {
+    job *self = user;
+    const kl_call *call = self->call;
+    const kl_setting *named = kl_last_setting(&request->settings, "fields");
+    klynge_clear(call->context);
+    if (!set_parameters(self, request, error))
         return false;
     kl_fields fields;
     klynge_result *result = NULL;
     double start = kl_now_ms();
-    bool found = kl_choose_fields(set, named, NULL, &fields, error) &&
-                 kl_add_records(self->call->context, set, &fields, error) &&
-                 find_clusters(self, set, &result, error);
-    double ms = kl_now_ms() - start;
-    if (found && !self->batch)
-        note_if_blank(self, set, &fields);
-    kl_answer answer = {.result = result,
-                        .set = set,
-                        .fields = &fields,
-                        .timed = kl_option_value(self->call, "timings") != NULL,
-                        .ms = ms,
-                        .query = query_of(self, set)};
-    bool answered = found && save_files(self, result, error) &&
-                    kl_write_answer(self->call, &self->out, &answer, error);
+    bool answered =
+        kl_choose_fields(request, named ? named : kl_last_setting(&call->parameters, "fields"),
+                         NULL, &fields, error) &&
+        kl_add_records(call->context, request, &fields, error) &&
+        find_clusters(self, request, &result, error);
+    kl_answer answer = {result, request, &fields, kl_option_value(call, "timings") != NULL,
+                        .ms = kl_now_ms() - start};
+    answered = answered && kl_write_answer(call, &self->out, &answer, error) &&
+               kl_deliver_early(call, &self->out, error);
     klynge_result_free(result);
     kl_fields_free(&fields);
     return answered;
 }
 
-static bool answer_line(void *user, const kl_set *request, kl_error *error) {
-    job *self = user;
-    return answer_set(self, request, error) && kl_deliver_early(self->call, &self->out, error);
+static bool answer_batches(job *self, char *const *paths, size_t count, kl_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!kl_read_batch(&self->call->reader, paths[i], answer_line, self, error))
+            return false;
+    return true;
+}
+
+static bool answer_intake(job *self, kl_intake *intake, kl_error *error) {
+    const kl_call *call = self->call;
+    klynge_result *result = NULL;
+    call->context->team = call->team;
+    call->context->document_numbers = intake->own.numbers.items;
+    double start = kl_now_ms();
+    if (!find_clusters(self, &intake->whole, &result, error))
+        return false;
+    kl_answer answer = {.result = result,
+                        .fields = &intake->fields,
+                        .timed = kl_option_value(call, "timings") != NULL,
+                        .ms = intake->ms + kl_now_ms() - start,
+                        .query = query_of(self, &intake->whole)};
+    if (!kl_own_rank(call->team))
+        note_if_blank(self, intake);
+    bool answered =
+        save_files(call, result, error) && kl_write_intake(call, &self->out, answer, intake, error);
+    klynge_result_free(result);
+    return answered;
 }
 
 static bool answer_sources(job *self, char *const *paths, size_t count, kl_error *error) {
-    const kl_reader *reader = &self->call->reader;
-    if (self->batch) {
-        for (size_t i = 0; i < count; i++)
-            if (!kl_read_batch(reader, paths[i], answer_line, self, error))
-                return false;
-        return true;
-    }
-    kl_set set = {0};
-    kl_reader own = *reader;
+    const kl_call *call = self->call;
+    kl_reader reader = call->reader;
+    reader.note = kl_own_rank(call->team) ? NULL : reader.note;
     if (count == 1 && !self->model)
-        kl_split_lone_document(&own, *paths);
-    bool answered = kl_read_set(&own, paths, count, &set, error) && answer_set(self, &set, error);
-    kl_set_free(&set);
+        kl_split_lone_document(&reader, *paths);
+    reader.note = call->reader.note;
+    kl_intake intake = {&reader, call->context, kl_last_setting(&call->parameters, "fields"),
+                        kl_shown_of_records(call), .team = call->team};
+    bool answered = kl_take_in(&intake, paths, count, error) &&
+                    set_parameters(self, &intake.whole, error) &&
+                    answer_intake(self, &intake, error);
+    kl_intake_free(&intake);
     return answered;
 }
 
 static bool run(const kl_call *call, const klynge_model *model, kl_error *error) {
     job self = {.call = call, .model = model, .batch = kl_option_value(call, "batch") != NULL};
-    if (!kl_check_batch_format(call, error))
+    if (!kl_check_batch_format(call, error) || !check_for_team(call, error))
         return false;
-    size_t first = model ? 1 : 0;
+    if (kl_option_value(call, "progress"))
+        kl_log_progress();
+    kl_read_for_model(call->context, model);
+    char *const *paths = call->arguments + (model ? 1 : 0);
+    size_t count = call->argument_count - (model ? 1 : 0);
     bool done =
-        answer_sources(&self, call->arguments + first, call->argument_count - first, error) &&
-        kl_deliver(kl_option_value(call, "output"), &self.out, error);
+        (self.batch ? answer_batches : answer_sources)(&self, paths, count, error) &&
+        (kl_own_rank(call->team) || kl_deliver(kl_option_value(call, "output"), &self.out, error));
     kl_buffer_free(&self.out);
     return done;
 }
@@ -154,12 +188,13 @@ static bool run_assign(const kl_call *call, kl_error *error) {
     return done;
 }
 
-/* klynge assign takes all but the first two. */
+/* klynge assign takes all but the first two, and klynge-mpi all but the first three. */
 static const kl_option options[] = {
     {"save-model", "FILE", "save the clusters for `klynge assign`"},
     {"dendrogram", "FILE", "save agglomerative's merges as SciPy's linkage matrix"},
-    {"format", "text|json|csv|html", "how the answer is written (default text)"},
     {"batch", NULL, "read one request a line, and print its JSON answer at once"},
+    {"format", "text|json|csv|html", "how the answer is written (default text)"},
+    {"progress", NULL, "log the stage and its time left, also where no terminal shows them"},
     {"timings", NULL, "show the time from raw text to finished clusters"},
     {0},
 };
@@ -169,6 +204,15 @@ const kl_command kl_cluster_command = {
     .usage = "SOURCE...",
     .summary = "Sorts documents into named topics.",
     .options = options,
+    .reads_documents = true,
+    .run = run_cluster,
+};
+
+const kl_command kl_team_cluster_command = {
+    .name = "cluster",
+    .usage = "SOURCE...",
+    .summary = "Sorts documents into named topics, with auto, stc or kmeans.",
+    .options = options + 3,
     .reads_documents = true,
     .run = run_cluster,
 };

@@ -2,6 +2,7 @@
 #ifndef KL_COMMAND_H
 #define KL_COMMAND_H
 
+#include "base/team.h"
 #include "input/options.h"
 
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     kl_setting_list parameters; /* checked already, and "fields" among them */
     kl_reader reader;
     klynge_context *context; /* with the parameters set, and progress shown on a terminal */
+    kl_team *team;           /* NULL for one process */
+    kl_arena arena;
 } kl_call;
 
 /* A failure with KLYNGE_BAD_PARAMETER is wrong usage, and ends in exit status 2. */
@@ -28,11 +31,12 @@ typedef struct {
     bool (*run)(const kl_call *call, kl_error *error);
 } kl_command;
 
-extern const kl_command kl_cluster_command, kl_assign_command, kl_evaluate_command,
-    kl_export_command, kl_extract_command, kl_index_command, kl_search_command, kl_terms_command,
-    kl_parameters_command, kl_serve_command;
+extern const kl_command kl_cluster_command, kl_team_cluster_command, kl_assign_command,
+    kl_evaluate_command, kl_export_command, kl_extract_command, kl_index_command, kl_search_command,
+    kl_terms_command, kl_parameters_command, kl_serve_command;
 
-/* `argv[0]` is the command's name. Free the call after a failure too. */
+/* `argv[0]` is the command's name, and `call` is zeroed but for its team. Free the call after a
+ * failure too. */
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
                    kl_error *error);
 void kl_call_free(kl_call *call);

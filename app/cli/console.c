@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,61 +11,63 @@
 #include "base/file.h"
 #include "output/escape.h"
 
-enum { QUIET_MS = 500, REDRAW_MS = 100 };
-
-/* There is one terminal, so there is one progress line. */
-static struct {
-    double next_ms;
-    bool shown;
-} progress_line;
-
-static void erase_progress(void) {
-    if (progress_line.shown)
-        fputs("\r\033[K", stderr);
-    progress_line.shown = false;
-    progress_line.next_ms = 0;
-}
-
-bool kl_show_progress(void *user, const char *stage, double done) {
-    (void)user;
-    double now = kl_now_ms();
-    if (progress_line.next_ms == 0)
-        progress_line.next_ms = now + QUIET_MS;
-    if (now < progress_line.next_ms)
-        return true;
-    progress_line.next_ms = now + REDRAW_MS;
-    progress_line.shown = isatty(STDERR_FILENO);
-    if (progress_line.shown)
-        fprintf(stderr, done > 0 ? "\r%s %.0f%%\033[K" : "\r%s\033[K", stage, 100 * done);
-    return true;
-}
-
 void kl_show_note(void *user, const char *message) {
     (void)user;
-    erase_progress();
+    kl_erase_progress();
     kl_buffer line = {0};
     kl_put_plain(&line, kl_text_of(message), SIZE_MAX);
     fprintf(stderr, "klynge: %s\n", line.count && !line.failed ? line.items : "out of memory");
     kl_buffer_free(&line);
 }
 
-bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error) {
-    erase_progress();
+/* The one file that is being written, where a signal's handler finds it. */
+static kl_new_file draft;
+
+static void remove_draft_and_die(int number) {
+    if (draft.name[0])
+        unlink(draft.name);
+    raise(number);
+}
+
+static void guard_draft(void) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+    struct sigaction action = {.sa_handler = remove_draft_and_die, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < KL_COUNT(signals); i++) {
+        struct sigaction old;
+        if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
+static bool write_out(const char *path, const kl_buffer *content, kl_error *error) {
+    kl_erase_progress();
     if (content->failed)
         return kl_fail_memory(error);
-    if (path && strcmp(path, "-") != 0)
-        return kl_write_file(path, (klynge_text){content->items, content->count}, error);
+    if (path && strcmp(path, "-") != 0) {
+        if (!draft.path)
+            guard_draft();
+        return (draft.path || kl_new_file_open(&draft, path, error)) &&
+               kl_new_file_write(&draft, (klynge_text){content->items, content->count}, error);
+    }
     if (content->count && (!fwrite(content->items, content->count, 1, stdout) || fflush(stdout)))
         return kl_fail(error, KLYNGE_IO_ERROR, "cannot write the output: %s", strerror(errno));
     return true;
 }
 
+bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error) {
+    bool written = write_out(path, content, error);
+    return draft.path ? kl_new_file_close(&draft, written, error) : written;
+}
+
 bool kl_deliver_early(const kl_call *call, kl_buffer *content, kl_error *error) {
-    if (kl_option_value(call, "output") && !kl_option_is(call, "output", "-"))
-        return true;
-    bool delivered = kl_deliver(NULL, content, error);
+    bool delivered = write_out(kl_option_value(call, "output"), content, error);
     content->count = 0;
     return delivered;
+}
+
+void kl_drop_undelivered(void) {
+    if (draft.path)
+        kl_new_file_close(&draft, false, NULL);
 }
 
 static bool is_same_file(const char *path, const struct stat *target) {

@@ -4,18 +4,18 @@
 
 #include "base/clock.h"
 #include "command.h"
+#include "progress.h"
 
-/* These two fit kl_reader and klynge_on_progress(), and ignore `user`. Progress is shown only on a
- * terminal, and only once the work has proved long. */
+/* Fits kl_reader, and ignores `user`. */
 void kl_show_note(void *user, const char *message);
-bool kl_show_progress(void *user, const char *stage, double done);
 
 /* To `path`, or to standard output if that is NULL or "-". Fails if `content` has failed. */
 bool kl_deliver(const char *path, const kl_buffer *content, kl_error *error);
 
-/* Standard output gets `content` now, which empties it. For --output it is kept, since a file is
- * written whole or not at all. */
+/* Writes `content` now and empties it. --output's file appears only once kl_deliver() has added the
+ * rest, and is removed by a signal that ends the program, or by kl_drop_undelivered(). */
 bool kl_deliver_early(const kl_call *call, kl_buffer *content, kl_error *error);
+void kl_drop_undelivered(void);
 
 /* Refuses an option's file if writing it would destroy one that the call reads. */
 bool kl_check_target(const kl_call *call, const char *option, kl_error *error);

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "command.h"
 #include "console.h"
+#include "input/packing.h"
 
 enum { FIRST_OPTION = 256 }; /* getopt_long() returns this plus an option's index */
 
@@ -107,9 +108,10 @@ static bool take_option(kl_call *call, const kl_option *option, const char *valu
     if (kl_name_among(name, "set"))
         return take_assignment(call, text.bytes, error);
     if (kl_name_among(name, "parameters"))
-        return kl_read_parameters(text.bytes, &call->parameters, error);
+        return kl_own_rank(call->team) || kl_read_parameters(text.bytes, &call->parameters, error);
     if (kl_name_among(name, "stop-words"))
-        return kl_read_list(text.bytes, option->name, &call->parameters, error);
+        return kl_own_rank(call->team) ||
+               kl_read_list(text.bytes, option->name, &call->parameters, error);
     if (kl_name_among(name, "fields") || klynge_parameter_named(option->name))
         return kl_add_setting(&call->parameters, name, value ? text : kl_text_of("true"),
                               command_line, error);
@@ -161,7 +163,7 @@ static bool set_up_reader(kl_call *call, kl_error *error) {
     const char *threads = kl_setting_value(&call->parameters, "threads");
     call->reader = (kl_reader){.threads = threads ? (int)strtol(threads, NULL, 10) : 0,
                                .note = kl_show_note,
-                               .progress = kl_show_progress};
+                               .progress = kl_own_rank(call->team) ? NULL : kl_show_progress};
     return kl_set_up_reader(&call->options, &call->reader, error);
 }
 
@@ -182,7 +184,7 @@ static bool set_up_context(kl_call *call, kl_error *error) {
     call->context = klynge_new();
     if (!call->context)
         return kl_fail_memory(error);
-    klynge_on_progress(call->context, kl_show_progress, NULL);
+    klynge_on_progress(call->context, kl_own_rank(call->team) ? NULL : kl_show_progress, NULL);
     if (kl_apply_settings(&call->parameters, call->context, error))
         return true;
     if (error->status == KLYNGE_BAD_INPUT) /* the value came from an option's file */
@@ -190,16 +192,27 @@ static bool set_up_context(kl_call *call, kl_error *error) {
     return false;
 }
 
+/* Only the first rank reads the files that options name. */
+static bool share_parameters(kl_call *call, kl_error *error) {
+    kl_buffer packed = {0};
+    if (!call->team->rank)
+        kl_pack_settings(&packed, &call->parameters);
+    kl_parcel *in = kl_send_to_all(call->team, &call->arena, kl_parcel_of(&packed, &call->arena));
+    kl_buffer_free(&packed);
+    kl_setting_list_free(&call->parameters);
+    return in ? kl_unpack_settings(in, &call->parameters, error) : kl_fail_memory(error);
+}
+
 bool kl_parse_call(const kl_command *command, int argc, char **argv, kl_call *call,
                    kl_error *error) {
-    *call = (kl_call){.reader.note = kl_show_note};
+    call->reader.note = kl_show_note;
     kl_option_list list = {0};
     bool parsed = kl_list_options(command, &list) ? take_options(call, &list, argc, argv, error)
                                                   : kl_fail_memory(error);
     free(list.items);
     if (!parsed || kl_option_value(call, "help"))
         return parsed;
-    return set_up_context(call, error) &&
+    return (!call->team || share_parameters(call, error)) && set_up_context(call, error) &&
            (!command->reads_documents ||
             (set_up_reader(call, error) && complete_sources(command, call, argv + argc, error) &&
              kl_check_target(call, "output", error)));
@@ -209,4 +222,5 @@ void kl_call_free(kl_call *call) {
     kl_setting_list_free(&call->options);
     kl_setting_list_free(&call->parameters);
     klynge_free(call->context);
+    kl_arena_free(&call->arena);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,45 +23,62 @@ bool kl_write_all(int file, klynge_text content) {
     return true;
 }
 
-/* Each of these returns 0 or an errno. */
-static int write_directly(const char *path, klynge_text content) {
-    int file = open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    int cause = kl_write_all(file, content) ? 0 : errno;
-    close(file);
-    return cause;
+static bool fail_writing(const char *path, int cause, kl_error *error) {
+    return kl_fail(error, KLYNGE_IO_ERROR, "%s: cannot write: %s", path, strerror(cause));
 }
 
-static int write_and_rename(const char *path, const struct stat *old, klynge_text content) {
-    char draft[PATH_MAX + 32];
-    int file = -1;
-    for (int attempt = 0; file < 0; attempt++) {
-        snprintf(draft, sizeof draft, "%s.%d-%d.part", path, (int)getpid(), attempt);
-        file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
-        if (file < 0 && (errno != EEXIST || attempt == MOST_NAMES_TRIED))
-            return errno;
+static bool open_beside(kl_new_file *draft, mode_t mode) {
+    for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
+        snprintf(draft->name, sizeof draft->name, "%s.%d-%d.part", draft->target, (int)getpid(),
+                 attempt);
+        draft->file = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (draft->file >= 0 || errno != EEXIST)
+            break;
     }
-    bool written = kl_write_all(file, content) && (!old || !fchmod(file, old->st_mode & 0777));
-    int cause = written && !fsync(file) ? 0 : errno;
-    if (close(file) && !cause)
+    if (draft->file < 0)
+        draft->name[0] = '\0';
+    return draft->file >= 0;
+}
+
+bool kl_new_file_open(kl_new_file *draft, const char *path, kl_error *error) {
+    struct stat old;
+    bool opened = false;
+    *draft = (kl_new_file){.path = path, .file = -1};
+    if (stat(path, &old)) {
+        errno = ENAMETOOLONG;
+        opened =
+            snprintf(draft->target, PATH_MAX, "%s", path) < PATH_MAX && open_beside(draft, 0666);
+    } else if (S_ISREG(old.st_mode)) {
+        opened = realpath(path, draft->target) && open_beside(draft, 0600) &&
+                 !fchmod(draft->file, old.st_mode & 0777);
+    } else {
+        draft->file = open(path, O_WRONLY | O_CLOEXEC);
+        opened = draft->file >= 0;
+    }
+    return opened || fail_writing(path, errno, error);
+}
+
+bool kl_new_file_write(kl_new_file *draft, klynge_text content, kl_error *error) {
+    return kl_write_all(draft->file, content) || fail_writing(draft->path, errno, error);
+}
+
+bool kl_new_file_close(kl_new_file *draft, bool is_whole, kl_error *error) {
+    bool is_beside = draft->name[0];
+    int cause = is_whole && is_beside && fsync(draft->file) ? errno : 0;
+    if (draft->file >= 0 && close(draft->file) && !cause)
         cause = errno;
-    if (!cause && rename(draft, path))
+    if (is_whole && is_beside && !cause && rename(draft->name, draft->target))
         cause = errno;
-    if (cause)
-        unlink(draft);
-    return cause;
+    if (is_beside && (!is_whole || cause))
+        unlink(draft->name);
+    const char *path = draft->path;
+    *draft = (kl_new_file){.file = -1};
+    return is_whole && (!cause || fail_writing(path, cause, error));
 }
 
 bool kl_write_file(const char *path, klynge_text content, kl_error *error) {
-    struct stat old;
-    char target[PATH_MAX];
-    int cause = 0;
-    if (stat(path, &old))
-        cause = write_and_rename(path, NULL, content);
-    else if (!S_ISREG(old.st_mode))
-        cause = write_directly(path, content);
-    else
-        cause = realpath(path, target) ? write_and_rename(target, &old, content) : errno;
-    return !cause || kl_fail(error, KLYNGE_IO_ERROR, "%s: cannot write: %s", path, strerror(cause));
+    kl_new_file draft;
+    bool written =
+        kl_new_file_open(&draft, path, error) && kl_new_file_write(&draft, content, error);
+    return kl_new_file_close(&draft, written, error);
 }

@@ -60,7 +60,7 @@ static bool list_hits(kl_found *found, bool scores_as_text, kl_error *error) {
     static const kl_role roles[] = {KL_ROLE_ID, KL_ROLE_URL, KL_ROLE_TEXT, KL_ROLE_TEXT,
                                     KL_ROLE_CARRIED};
     found->fields =
-        (kl_fields){.roles = malloc(sizeof roles), .id = ID, .url = URL, .title = TITLE};
+        (kl_fields){malloc(sizeof roles), ID, URL, TITLE, .has_ids = found->hits->count > 0};
     if (!found->fields.roles)
         return kl_fail_memory(error);
     memcpy(found->fields.roles, roles, sizeof roles);

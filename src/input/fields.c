@@ -1,60 +1,10 @@
 #include "input/fields.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "input/own_fields.h"
 
-enum {
-    WORDS_OF_TEXT = 3,    /* on average; people and places have fewer */
-    WORDS_OF_PROSE = 6,   /* a value this long is no category, however often it recurs */
-    USES_OF_CATEGORY = 2, /* of each value, on average */
-    SKETCH_BITS = 1024,
-};
-
-/* Sums over the values of one field, so that their order does not matter. */
-typedef struct {
-    size_t looks[KL_LOOK_WORDS + 1];
-    size_t words;
-    uint64_t sketch[SKETCH_BITS / 64]; /* one bit for each value, by its hash */
-} profile;
-
-static size_t filled_count(const profile *field) {
-    return field->looks[KL_LOOK_CODE] + field->looks[KL_LOOK_URL] + field->looks[KL_LOOK_WORDS];
-}
-
-static bool mostly(const profile *field, kl_look look) {
-    return 2 * field->looks[look] > filled_count(field);
-}
-
-static double mean_words(const profile *field) {
-    return (double)field->words / (double)KL_MAX(filled_count(field), 1);
-}
-
-static bool is_category(const profile *field) {
-    size_t distinct = 0;
-    for (size_t i = 0; i < KL_COUNT(field->sketch); i++)
-        distinct += (size_t)__builtin_popcountll(field->sketch[i]);
-    return distinct < SKETCH_BITS / 2 && distinct * USES_OF_CATEGORY <= filled_count(field) &&
-           mean_words(field) < WORDS_OF_PROSE;
-}
-
-static void profile_unknown(const kl_set *set, const kl_role *roles, profile *profiles) {
-    for (size_t i = 0; i < set->cells.count; i++) {
-        const kl_set_cell *cell = &set->cells.items[i];
-        if (roles[cell->field] != KL_ROLE_UNKNOWN)
-            continue;
-        profile *field = &profiles[cell->field];
-        size_t words = 0;
-        kl_look look = kl_look_of(kl_cell_text(cell), &words);
-        field->looks[look]++;
-        field->words += words;
-        if (look == KL_LOOK_WORDS) {
-            uint64_t bit = XXH3_64bits(cell->bytes, cell->length) % SKETCH_BITS;
-            field->sketch[bit / 64] |= (uint64_t)1 << bit % 64;
-        }
-    }
-}
+enum { WORDS_OF_TEXT = 3 }; /* on average; people and places have fewer */
 
 static bool has_role(const kl_role *roles, size_t count, kl_role role) {
     for (size_t field = 0; field < count; field++)
@@ -63,40 +13,34 @@ static bool has_role(const kl_role *roles, size_t count, kl_role role) {
     return false;
 }
 
-/* Where nothing reads as text, the wordiest fields are the best there is. */
-static void settle_for_wordiest(kl_role *roles, const profile *profiles, size_t count) {
-    double most = 0;
-    for (size_t field = 0; field < count; field++)
-        if (mostly(&profiles[field], KL_LOOK_WORDS))
-            most = KL_MAX(most, mean_words(&profiles[field]));
-    for (size_t field = 0; field < count; field++)
-        if (mostly(&profiles[field], KL_LOOK_WORDS) && mean_words(&profiles[field]) == most)
-            roles[field] = KL_ROLE_TEXT;
+static kl_role role_by_profile(const kl_profile *field, bool named) {
+    if (kl_is_mostly(field, KL_LOOK_URL))
+        return KL_ROLE_URL;
+    bool is_text = kl_is_mostly(field, KL_LOOK_WORDS) && kl_mean_words(field) >= WORDS_OF_TEXT &&
+                   !kl_is_category(field);
+    return named || is_text ? KL_ROLE_TEXT : KL_ROLE_CARRIED;
 }
 
-/* A field that the user named is text unless it holds URLs. */
-static bool judge_unknown(const kl_set *set, kl_role *roles, bool named, kl_error *error) {
-    size_t count = kl_strings_count(&set->fields);
-    if (!has_role(roles, count, KL_ROLE_UNKNOWN))
-        return true;
-    profile *profiles = calloc(count, sizeof *profiles);
-    if (!profiles)
-        return kl_fail_memory(error);
-    profile_unknown(set, roles, profiles);
+/* A field that the user named is text unless it holds URLs. Where nothing reads as text, the
+ * wordiest fields are the best there is. */
+static void judge_unknown(const kl_survey *survey, kl_role *roles, bool named) {
+    const kl_profile *profiles = survey->profiles.items;
+    size_t count = survey->profiles.count;
+    bool has_text = has_role(roles, count, KL_ROLE_TEXT);
+    double most_words = 0;
     for (size_t i = 0; i < count; i++) {
-        const profile *field = &profiles[i];
         if (roles[i] != KL_ROLE_UNKNOWN)
             continue;
-        bool text = mostly(field, KL_LOOK_WORDS) && mean_words(field) >= WORDS_OF_TEXT &&
-                    !is_category(field);
-        roles[i] = named || text ? KL_ROLE_TEXT : KL_ROLE_CARRIED;
-        if (mostly(field, KL_LOOK_URL))
-            roles[i] = KL_ROLE_URL;
+        has_text |= role_by_profile(&profiles[i], named) == KL_ROLE_TEXT;
+        if (kl_is_mostly(&profiles[i], KL_LOOK_WORDS))
+            most_words = KL_MAX(most_words, kl_mean_words(&profiles[i]));
     }
-    if (!has_role(roles, count, KL_ROLE_TEXT))
-        settle_for_wordiest(roles, profiles, count);
-    free(profiles);
-    return true;
+    for (size_t i = 0; i < count; i++) {
+        bool is_wordiest =
+            kl_is_mostly(&profiles[i], KL_LOOK_WORDS) && kl_mean_words(&profiles[i]) == most_words;
+        if (roles[i] == KL_ROLE_UNKNOWN)
+            roles[i] = role_by_profile(&profiles[i], named || (!has_text && is_wordiest));
+    }
 }
 
 static bool fail_named(const kl_set *set, const kl_setting *named, klynge_text name, bool hidden,
@@ -139,24 +83,19 @@ static bool choose_named(const kl_set *set, const kl_setting *named, uint32_t hi
         kl_role role = kl_role_of_name(name);
         roles[field] = role == KL_ROLE_TEXT || role == KL_ROLE_URL ? role : KL_ROLE_UNKNOWN;
     } while (rest.length);
-    return judge_unknown(set, roles, true, error);
+    return true;
 }
 
-static bool has_content(const kl_set *set) {
-    for (size_t i = 0; i < set->cells.count; i++)
-        if (set->cells.items[i].length)
-            return true;
-    return false;
-}
-
-static bool choose_from_data(const kl_set *set, kl_role *roles, kl_error *error) {
-    if (!judge_unknown(set, roles, false, error))
-        return false;
-    if (has_role(roles, kl_strings_count(&set->fields), KL_ROLE_TEXT) || !has_content(set))
+static bool check_for_text(const kl_set *set, const kl_survey *survey, const kl_role *roles,
+                           kl_error *error) {
+    bool has_content = false;
+    for (size_t field = 0; field < survey->profiles.count; field++)
+        has_content |= survey->profiles.items[field].bytes > 0;
+    if (!has_content || has_role(roles, survey->profiles.count, KL_ROLE_TEXT))
         return true;
     kl_place place = set->place;
     if (!place.source)
-        place.source = set->records.items[0].place.source;
+        place.source = survey->first_source;
     kl_buffer list = {0};
     kl_set_list_fields(set, &list);
     kl_fail_at(error, KLYNGE_BAD_INPUT, place,
@@ -185,21 +124,37 @@ static void find_title(const kl_set *set, kl_fields *fields) {
             fields->title = field;
 }
 
-bool kl_choose_fields(const kl_set *set, const kl_setting *named, const char *hidden,
-                      kl_fields *fields, kl_error *error) {
+bool kl_judge_fields(const kl_set *set, const kl_survey *survey, const kl_setting *named,
+                     const char *hidden, kl_fields *fields, kl_error *error) {
     kl_role *roles = calloc(kl_strings_count(&set->fields) + 1, sizeof *roles);
-    *fields = (kl_fields){roles, KL_NONE, KL_NONE, KL_NONE};
+    *fields = (kl_fields){roles,
+                          KL_NONE,
+                          KL_NONE,
+                          KL_NONE,
+                          survey->spans_files,
+                          survey->spans_files && survey->has_nameless};
     if (!roles)
         return kl_fail_memory(error);
-    if (!set->cells.count)
+    if (!survey->cell_count)
         return true;
     uint32_t hidden_field = hidden ? kl_set_find_field(set, kl_text_of(hidden)) : KL_NONE;
     read_names(set, hidden_field, fields);
-    if (!(named ? choose_named(set, named, hidden_field, roles, error)
-                : choose_from_data(set, roles, error)))
+    fields->has_ids |= fields->id != KL_NONE || fields->url != KL_NONE;
+    if (named && !choose_named(set, named, hidden_field, roles, error))
         return false;
+    judge_unknown(survey, roles, named);
     find_title(set, fields);
-    return true;
+    return named || check_for_text(set, survey, roles, error);
+}
+
+bool kl_choose_fields(const kl_set *set, const kl_setting *named, const char *hidden,
+                      kl_fields *fields, kl_error *error) {
+    kl_survey survey = {0};
+    *fields = (kl_fields){0};
+    bool chosen = kl_survey_records(&survey, set, error) &&
+                  kl_judge_fields(set, &survey, named, hidden, fields, error);
+    kl_survey_free(&survey);
+    return chosen;
 }
 
 void kl_fields_free(kl_fields *fields) {
@@ -229,15 +184,6 @@ bool kl_add_records(klynge_context *context, const kl_set *set, const kl_fields 
     }
     free(values.items);
     return added;
-}
-
-bool kl_has_ids(const kl_set *set, const kl_fields *fields) {
-    if (!set->records.count)
-        return false;
-    kl_place first = set->records.items[0].place;
-    kl_place last = set->records.items[set->records.count - 1].place;
-    return fields->id != KL_NONE || fields->url != KL_NONE || first.source != last.source ||
-           !first.line;
 }
 
 static bool first_value(const kl_set *set, size_t record, uint32_t field, klynge_text *value) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "input/page/records.h"
 #include "input/pieces.h"
@@ -101,7 +102,7 @@ static bool is_page_part(const char *path) {
 }
 
 /* Beside pages, these are no documents. A site has thousands, so one note tells of them all. */
-static void drop_page_parts(const kl_source *source, const char *folder, entries *files) {
+static void drop_page_parts(const kl_reader *reader, const char *folder, entries *files) {
     bool has_pages = false;
     for (size_t i = 0; !has_pages && i < files->count; i++)
         has_pages = kl_is_page_name(files->items[i].path);
@@ -115,12 +116,13 @@ static void drop_page_parts(const kl_source *source, const char *folder, entries
     }
     files->count -= dropped;
     if (dropped)
-        kl_note(source->reader, "%s: skipped as parts of pages (%zu)%s%s", folder, dropped,
+        kl_note(reader, "%s: skipped as parts of pages (%zu)%s%s", folder, dropped,
                 names.failed ? "" : names.items, dropped > MOST_PARTS_NAMED ? ", ..." : "");
     kl_buffer_free(&names);
 }
 
-/* A file that fails gives no records, but for those that were handed on before. */
+/* A file that fails gives no records, but for those that were handed on before: none, for
+ * clustering. */
 static bool read_entry(kl_source *source, const entry *file) {
     kl_error fault;
     kl_error_clear(&fault);
@@ -128,6 +130,8 @@ static bool read_entry(kl_source *source, const entry *file) {
     own.requests = NULL;
     own.in_folder = true;
     own.error = &fault;
+    if (source->reader->purpose == KL_FOR_CLUSTERING)
+        own.outlet = NULL;
     size_t first = source->set->records.count;
     size_t batches = source->outlet ? source->outlet->batch_count : 0;
     bool read = file->obstacle
@@ -158,13 +162,17 @@ static bool is_large(const entry *file) {
            !kl_name_among(kl_extension_of(file->path), "docx|pdf");
 }
 
+static size_t weight_of(const entry *file) {
+    return KL_MAX(file->size, LEAST_FILE_SIZE);
+}
+
 static bool take_small_file(void *user, kl_source *part, kl_piece *piece) {
     (void)part;
     queue *self = user;
     if (self->next == self->files->count || is_large(&self->files->items[self->next]))
         return false;
     piece->item = self->next++;
-    piece->size = KL_MAX(self->files->items[piece->item].size, LEAST_FILE_SIZE);
+    piece->size = weight_of(&self->files->items[piece->item]);
     piece->done = (double)piece->item / (double)self->files->count;
     return true;
 }
@@ -196,16 +204,50 @@ static bool read_entries(kl_source *source, const entries *files, const char *fo
     return read;
 }
 
-bool kl_read_folder(kl_source *source, const char *path) {
+static bool list_documents(const kl_reader *reader, const char *path, kl_arena *paths,
+                           entries *files, kl_error *error) {
+    if (list_files(path, paths, files, error) && files->count) {
+        qsort(files->items, files->count, sizeof *files->items, by_path);
+        drop_page_parts(reader, path, files);
+    }
+    return error->status == KLYNGE_OK;
+}
+
+static void keep_share(entries *files, const kl_share *share) {
+    size_t count = files->count;
+    files->count = 0;
+    for (size_t i = 0, offset = 0; i < count; offset += weight_of(&files->items[i++]))
+        if (offset >= share->start && offset < share->end)
+            files->items[files->count++] = files->items[i];
+}
+
+bool kl_read_folder(kl_source *source, const char *path, const kl_share *share) {
     entries files = {0};
     kl_set names = {0}; /* its text holds the paths, which must outlast the emptying of the set */
-    if (list_files(path, &names.text, &files, source->error) && files.count) {
-        qsort(files.items, files.count, sizeof *files.items, by_path);
-        drop_page_parts(source, path, &files);
+    const kl_reader *teller = share && share->start ? &(kl_reader){0} : source->reader;
+    if (list_documents(teller, path, &names.text, &files, source->error)) {
+        if (share)
+            keep_share(&files, share);
         read_entries(source, &files, path);
     }
     free(files.items);
     return kl_set_adopt(source->set, &names, source->error) && source->error->status == KLYNGE_OK;
+}
+
+bool kl_measure_folder(const char *path, kl_extent *extent, kl_error *error) {
+    entries files = {0};
+    kl_arena paths = {0};
+    bool listed = list_documents(&(kl_reader){0}, path, &paths, &files, error);
+    for (size_t i = 0; listed && i < files.count; i++) {
+        const entry *file = &files.items[i];
+        extent->size += weight_of(file);
+        extent->largest_file = KL_MAX(extent->largest_file, weight_of(file));
+        extent->hash =
+            XXH3_64bits_withSeed(file->path, strlen(file->path), extent->hash + file->size);
+    }
+    free(files.items);
+    kl_arena_free(&paths);
+    return listed;
 }
 
 bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count) {

@@ -43,16 +43,10 @@ typedef struct {
     kl_set *loose, *request, *documents;
 } object;
 
-static bool begin_request(kl_json *json, const object *self) {
+static void begin_request(kl_json *json, const object *self) {
     self->request->place = self->start;
-    if (!json->watcher.before_documents)
-        return true;
-    kl_setting_list so_far = {0};
-    bool begun = (json->is_reply ||
-                  kl_add_request_settings(&so_far, self->members, self->start, json->error)) &&
-                 json->watcher.before_documents(json->watcher.user, &so_far, self->start);
-    kl_setting_list_free(&so_far);
-    return begun;
+    if (json->watcher.before_documents)
+        json->watcher.before_documents(json->watcher.user, self->start);
 }
 
 /* Reads the value of one member of an object; what is kept of it goes into `members`. */
@@ -103,14 +97,17 @@ static bool read_member_of_hits(kl_json *json, const object *self, const char *k
     if (strcmp(key, "hits") != 0 || !kl_json_take(json, '['))
         return parse_member(json, members, key);
     json->is_reply = true;
-    return begin_request(json, self) && read_array(json, self->documents, read_hit);
+    begin_request(json, self);
+    return read_array(json, self->documents, read_hit);
 }
 
 static bool read_member(kl_json *json, const object *self, const char *key, json_object *members) {
-    if (!strcmp(key, "documents"))
-        return kl_json_take(json, '[')
-                   ? begin_request(json, self) && read_array(json, self->documents, read_item)
-                   : kl_json_fail(json, "\"documents\" must be an array");
+    if (!strcmp(key, "documents")) {
+        if (!kl_json_take(json, '['))
+            return kl_json_fail(json, "\"documents\" must be an array");
+        begin_request(json, self);
+        return read_array(json, self->documents, read_item);
+    }
     if (strcmp(key, "hits") != 0 || self->request->place.source || !kl_json_take(json, '{'))
         return parse_member(json, members, key);
     json_object *hits = json_object_new_object();
@@ -149,8 +146,9 @@ static bool add_object(kl_json *json, const object *self) {
     json->is_reply = json->is_reply || kl_is_search_reply(self->members);
     if (!json->is_reply)
         return add_loose_object(json, self);
-    return (request->place.source || begin_request(json, self)) &&
-           kl_add_search_reply(json, self->members, self->start, self->documents,
+    if (!request->place.source)
+        begin_request(json, self);
+    return kl_add_search_reply(json, self->members, self->start, self->documents,
                                &request->settings);
 }
 

@@ -10,7 +10,7 @@ struct json_tokener;
 
 /* Called while a stream is read. False ends the reading, and has recorded why. */
 typedef struct {
-    bool (*before_documents)(void *user, const kl_setting_list *so_far, kl_place request);
+    void (*before_documents)(void *user, kl_place request);
     bool (*after_document)(void *user);
     bool (*after_block)(void *user);
     void *user;

@@ -6,13 +6,10 @@ typedef struct {
     kl_source *source;
     kl_json json;
     size_t request_count;
-    bool may_hand_on;
-    size_t batches_before;
 } json_file;
 
 static bool after_document(void *user) {
-    json_file *self = user;
-    return !self->may_hand_on || kl_hand_on_if_full(self->source);
+    return kl_hand_on_if_full(((json_file *)user)->source);
 }
 
 static bool after_block(void *user) {
@@ -25,26 +22,11 @@ static bool copy_setting(kl_source *source, const kl_setting *setting) {
                           kl_text_of(setting->value), setting->place, source->error);
 }
 
-static bool heeds_settings(const kl_source *source) {
-    return !source->in_folder && source->reader->purpose == KL_FOR_CLUSTERING;
-}
-
-static size_t batch_count(const kl_source *source) {
-    return source->outlet ? source->outlet->batch_count : 0;
-}
-
-/* Records cannot be handed on before it is known which of their fields the request wants. */
-static bool before_documents(void *user, const kl_setting_list *so_far, kl_place request) {
-    json_file *self = user;
-    kl_source *source = self->source;
-    const kl_setting *fields = kl_last_setting(so_far, "fields");
-    if (!source->set->records.count && !batch_count(source))
+static void before_documents(void *user, kl_place request) {
+    kl_source *source = ((json_file *)user)->source;
+    bool is_first = !source->set->records.count && !(source->outlet && source->outlet->batch_count);
+    if (is_first && !source->in_folder)
         source->set->place = request;
-    if (!source->outlet || !heeds_settings(source))
-        return true;
-    self->may_hand_on = fields || !kl_stream_may_end_with(&source->stream, "\"fields\"");
-    self->batches_before = fields ? SIZE_MAX : batch_count(source);
-    return !fields || copy_setting(source, fields);
 }
 
 static bool join_request(json_file *self, const kl_set *request) {
@@ -52,9 +34,6 @@ static bool join_request(json_file *self, const kl_set *request) {
     if (!self->json.is_reply && self->request_count++)
         return kl_fail_at(source->error, KLYNGE_BAD_INPUT, request->place,
                           "a second request; --batch answers one request a line");
-    if (batch_count(source) > self->batches_before && kl_last_setting(&request->settings, "fields"))
-        return kl_fail_at(source->error, KLYNGE_BAD_INPUT, request->place,
-                          "in a request this large, \"parameters\" must precede \"documents\"");
     for (size_t i = 0; !source->in_folder && i < request->settings.count; i++)
         if (!copy_setting(source, &request->settings.items[i]))
             return false;
@@ -62,7 +41,7 @@ static bool join_request(json_file *self, const kl_set *request) {
 }
 
 static bool read_values(kl_source *source) {
-    json_file self = {.source = source, .may_hand_on = true, .batches_before = SIZE_MAX};
+    json_file self = {.source = source};
     kl_json *json = &self.json;
     bool read = kl_json_open(json, source->error);
     kl_json_follow(json, &source->stream,
@@ -95,20 +74,20 @@ static bool is_document_line(klynge_text line) {
            !mentions(line, "\"hits\":{") && !mentions(line, "\"hits\": {");
 }
 
-bool kl_read_json(kl_source *source) {
+kl_format *kl_format_of_json(kl_source *source) {
     klynge_text first;
     klynge_text sample;
     /* An array or a request may be one endless line, which is best not waited for. */
     if (!kl_stream_peek_until(&source->stream, KL_SAMPLE_SIZE, ',', &sample))
-        return false;
+        return NULL;
     first = kl_trim(kl_take_until(&sample, '\n'));
     if (!kl_starts_with(first, "{") || mentions(first, "\"documents\""))
-        return read_values(source);
+        return read_values;
     if (!kl_stream_peek(&source->stream, 0, &first))
-        return false;
+        return NULL;
     bool lines = is_document_line(first);
     if (!kl_stream_peek(&source->stream, first.length + KL_SAMPLE_SIZE, &sample))
-        return false;
+        return NULL;
     kl_take_until(&sample, '\n');
-    return lines && kl_trim(sample).length ? kl_read_json_lines(source) : read_values(source);
+    return lines && kl_trim(sample).length ? kl_read_json_lines : read_values;
 }

@@ -25,20 +25,3 @@ kl_fields kl_own_fields(const kl_set *set, const kl_fields *usual, size_t record
     own.title = own_field(set, own.roles, record, own.title, KL_ROLE_TEXT);
     return own;
 }
-
-bool kl_needs_paths(const kl_set *set, const kl_fields *fields) {
-    if (!kl_has_ids(set, fields))
-        return false;
-    if (fields->id == KL_NONE && fields->url == KL_NONE)
-        return true;
-    const kl_record *records = set->records.items;
-    if (records[0].place.source == records[set->records.count - 1].place.source)
-        return false;
-    for (size_t record = 0; record < set->records.count; record++) {
-        kl_fields own = kl_own_fields(set, fields, record);
-        if (!kl_record_value(set, record, own.id).length &&
-            !kl_record_value(set, record, own.url).length)
-            return true;
-    }
-    return false;
-}

@@ -8,7 +8,4 @@
  * kind in which it has. The roles are shared with `usual`. */
 kl_fields kl_own_fields(const kl_set *set, const kl_fields *usual, size_t record);
 
-/* Is there a record that only its path tells from those of other files? */
-bool kl_needs_paths(const kl_set *set, const kl_fields *fields);
-
 #endif

@@ -6,7 +6,7 @@
 #include "input/json.h"
 #include "input/source.h"
 
-static bool is_folder(const char *path) {
+bool kl_is_folder(const char *path) {
     struct stat status;
     return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
 }
@@ -14,21 +14,34 @@ static bool is_folder(const char *path) {
 /* A page that is missing is skipped like any other, unless it is all that was asked for. */
 static size_t count_leading_pages(char *const *paths, size_t left, size_t count) {
     size_t pages = 0;
-    while (pages < left && kl_is_page_name(paths[pages]) && !is_folder(paths[pages]))
+    while (pages < left && kl_is_page_name(paths[pages]) && !kl_is_folder(paths[pages]))
         pages++;
     return count == 1 && access(paths[0], F_OK) ? 0 : pages;
 }
 
+static bool read_path(kl_source *source, const char *path, const kl_share *share) {
+    if (kl_is_folder(path))
+        return kl_read_folder(source, path, share);
+    bool is_whole = !share || share->end - share->start == share->size;
+    return (is_whole ? kl_read_file(source, path) : kl_read_part_of_file(source, path, share)) &&
+           kl_hand_on_if_full(source);
+}
+
+static bool has_part_in(const kl_source *source, size_t path) {
+    return !source->shares || source->shares[path].start < source->shares[path].end;
+}
+
 static bool read_paths(kl_source *source, char *const *paths, size_t count) {
+    size_t end = count;
+    while (end && !has_part_in(source, end - 1))
+        end--;
     bool read = true;
-    for (size_t i = 0, pages = 0; read && i < count; i += KL_MAX(pages, 1)) {
-        pages = count_leading_pages(paths + i, count - i, count);
-        if (pages)
-            read = kl_read_named_pages(source, paths + i, pages);
-        else if (is_folder(paths[i]))
-            read = kl_read_folder(source, paths[i]);
-        else
-            read = kl_read_file(source, paths[i]) && kl_hand_on_if_full(source);
+    for (size_t i = 0, pages = 0; read && i < end; i += KL_MAX(pages, 1)) {
+        if (!has_part_in(source, i))
+            continue;
+        pages = count_leading_pages(paths + i, end - i, count);
+        read = pages ? kl_read_named_pages(source, paths + i, pages)
+                     : read_path(source, paths[i], source->shares ? &source->shares[i] : NULL);
     }
     return read;
 }

@@ -47,6 +47,13 @@ uint32_t kl_set_add_field(kl_set *set, klynge_text name, kl_place place, kl_erro
     return field < KL_MOST_FIELDS ? field : KL_NONE;
 }
 
+bool kl_set_copy_fields(kl_set *set, const kl_set *from, kl_error *error) {
+    for (uint32_t field = 0; field < kl_strings_count(&from->fields); field++)
+        if (kl_strings_add(&set->fields, kl_strings_get(&from->fields, field)) == KL_NONE)
+            return kl_fail_memory(error);
+    return true;
+}
+
 bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error) {
     if (set->records.count == KL_MOST_RECORDS)
         return kl_fail_at(error, KLYNGE_TOO_LARGE, place, "more than %d documents",
@@ -54,6 +61,21 @@ bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error) {
     set->size += RECORD_OVERHEAD;
     return KL_PUSH(&set->records, (kl_record){set->cells.count, place, NULL}) ||
            kl_fail_memory(error);
+}
+
+bool kl_set_add_record_anew(kl_set *set, kl_place place, bool is_page, kl_error *error) {
+    static const kl_marked_text without_marks;
+    const char *last =
+        set->records.count ? set->records.items[set->records.count - 1].place.source : NULL;
+    place.source = last && !strcmp(last, place.source)
+                       ? last
+                       : kl_arena_string(&set->text, place.source, strlen(place.source));
+    if (!place.source)
+        return kl_fail_memory(error);
+    if (!kl_set_add_record(set, place, error))
+        return false;
+    set->records.items[set->records.count - 1].page = is_page ? &without_marks : NULL;
+    return true;
 }
 
 bool kl_set_add_cell(kl_set *set, uint32_t field, klynge_text value, kl_error *error) {

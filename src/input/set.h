@@ -71,7 +71,11 @@ void kl_set_list_fields(const kl_set *set, kl_buffer *list);
 
 /* The field's number, old or new; KL_NONE after a failure. */
 uint32_t kl_set_add_field(kl_set *set, klynge_text name, kl_place place, kl_error *error);
+bool kl_set_copy_fields(kl_set *set, const kl_set *from, kl_error *error);
 bool kl_set_add_record(kl_set *set, kl_place place, kl_error *error);
+
+/* The same with a copy of the place's source. */
+bool kl_set_add_record_anew(kl_set *set, kl_place place, bool is_page, kl_error *error);
 
 /* Copies a value into the last record. */
 bool kl_set_add_cell(kl_set *set, uint32_t field, klynge_text value, kl_error *error);

@@ -5,6 +5,8 @@
 #include "input/set.h"
 #include "text/markup.h"
 
+enum { KL_TITLE_WIDTH = 76 }; /* the characters of a title that a terminal is shown */
+
 /* As kl_without_markup(), for a value of `record`. A page has lost its markup already. */
 static inline klynge_text kl_shown_text(const kl_record *record, klynge_text value,
                                         kl_buffer *room) {

@@ -19,8 +19,17 @@ typedef struct {
     bool failed;
 } kl_outlet;
 
+/* What one rank reads of one source: the lines, or a folder's files, that begin in a range of
+ * bytes. */
+typedef struct {
+    size_t start, end;
+    size_t size; /* of the whole source */
+    size_t lines_before;
+} kl_share;
+
 typedef struct {
     const kl_reader *reader;
+    const kl_share *shares;          /* one for each source, or NULL to read all */
     const kl_dictionary *dictionary; /* for the paragraph filter only */
     kl_outlet *outlet;               /* NULL to keep all records */
     kl_set *set;
@@ -38,14 +47,21 @@ enum { KL_BATCH_SIZE = 16 << 20 };
 
 bool kl_read_sources(kl_source *source, char *const *paths, size_t count);
 
+bool kl_is_folder(const char *path);
+
 /* Opens `source->stream`, finds the format, reads all of it and closes the stream. */
 bool kl_read_file(kl_source *source, const char *path);
 
-bool kl_read_json(kl_source *source);
-bool kl_read_json_lines(kl_source *source);
-bool kl_read_text_lines(kl_source *source);
-bool kl_read_carrot2_xml(kl_source *source);
-bool kl_read_pdf(kl_source *source);
+/* The same for a share of a file of lines. */
+bool kl_read_part_of_file(kl_source *source, const char *path, const kl_share *share);
+
+/* Reads what is left of `source->stream`. */
+typedef bool kl_format(kl_source *source);
+kl_format kl_read_json_lines, kl_read_text_lines, kl_read_carrot2_xml, kl_read_pdf;
+
+/* The first two steps of kl_read_file(). NULL after a failure; close the stream in any case. */
+kl_format *kl_open_file(kl_source *source, const char *path);
+kl_format *kl_format_of_json(kl_source *source);
 
 /* `usual` is the separator that the file's name suggests: a comma or a tab. */
 bool kl_read_csv(kl_source *source, char usual);
@@ -54,8 +70,16 @@ bool kl_read_csv(kl_source *source, char usual);
 bool kl_has_columns(klynge_text sample, kl_error *error);
 
 /* These two skip the files that cannot be read. */
-bool kl_read_folder(kl_source *source, const char *path);
+bool kl_read_folder(kl_source *source, const char *path, const kl_share *share);
 bool kl_read_named_pages(kl_source *source, char *const *paths, size_t count);
+
+/* How much there is to read in a source, and a hash by which ranks tell that they see the same. */
+typedef struct {
+    size_t size, largest_file;
+    uint64_t hash;
+} kl_extent;
+
+bool kl_measure_folder(const char *path, kl_extent *extent, kl_error *error);
 
 /* "csv" of both "a.csv" and "a.csv.gz". */
 klynge_text kl_extension_of(const char *path);

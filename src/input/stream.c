@@ -73,7 +73,8 @@ static bool read_plain(kl_stream *stream) {
     size_t count = 0;
     if (!KL_RESERVE(held, READ_STEP))
         return kl_fail_memory(stream->error);
-    bool read = read_some(stream, held->items + held->count, READ_STEP, &count);
+    size_t left = stream->is_confined ? stream->file_size - stream->read_size : READ_STEP;
+    bool read = read_some(stream, held->items + held->count, KL_MIN(left, READ_STEP), &count);
     held->count += count;
     return read;
 }
@@ -258,12 +259,29 @@ void kl_stream_skip_damage(kl_stream *stream) {
     kl_inflater_start(&stream->packed->inflater, ISAL_GZIP, *packed);
 }
 
-bool kl_stream_may_end_with(const kl_stream *stream, const char *text) {
-    char tail[READ_STEP];
-    return stream->ended || stream->packed || stream->file_size < sizeof tail ||
-           pread(stream->file, tail, sizeof tail, (off_t)(stream->file_size - sizeof tail)) !=
-               sizeof tail ||
-           memmem(tail, sizeof tail, text, strlen(text));
+/* The start of the first line that begins at `offset` or later. */
+static bool find_line_start(kl_stream *stream, size_t *offset) {
+    char bytes[READ_STEP];
+    for (const char *end = NULL; !end && *offset && *offset < stream->file_size;) {
+        ssize_t got = pread(stream->file, bytes, sizeof bytes, (off_t)*offset - 1);
+        if (got <= 0)
+            return fail_reading(stream);
+        end = memchr(bytes, '\n', (size_t)got);
+        *offset += (size_t)(end ? end - bytes : got);
+    }
+    *offset = KL_MIN(*offset, stream->file_size);
+    return true;
+}
+
+bool kl_stream_confine(kl_stream *stream, size_t start, size_t end) {
+    if (!find_line_start(stream, &start) || !find_line_start(stream, &end))
+        return false;
+    stream->held.count = stream->start = stream->checked = 0;
+    stream->read_size = stream->inflated_size = 0;
+    stream->file_size = end - start;
+    stream->is_confined = true;
+    stream->ended = start == end;
+    return lseek(stream->file, (off_t)start, SEEK_SET) >= 0 || fail_reading(stream);
 }
 
 bool kl_stream_is_small(const kl_stream *stream) {

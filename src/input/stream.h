@@ -27,7 +27,7 @@ typedef struct {
     kl_packed_input *packed; /* NULL unless the file is gzipped */
     kl_buffer held;
     size_t start, checked; /* offsets in `held`: the next byte, and the end of known UTF-8 */
-    bool ended;
+    bool ended, is_confined;
     size_t member_start; /* of the gzip member at hand, in the file */
     bool is_damaged;     /* it failed on bad gzip data, past which it can go on */
     bool is_spent;       /* it failed in another way */
@@ -60,8 +60,9 @@ void kl_stream_skip_bytes(kl_stream *stream, size_t count);
 /* Drops what is held, and moves to the next place where a gzip member may start. */
 void kl_stream_skip_damage(kl_stream *stream);
 
-/* False only if the last bytes of the file, which are yet to be read, are known to lack `text`. */
-bool kl_stream_may_end_with(const kl_stream *stream, const char *text);
+/* From now on the stream is the lines that begin from offset `start` up to `end` in its file, which
+ * is neither a pipe nor packed. Its place is left as it is. */
+bool kl_stream_confine(kl_stream *stream, size_t start, size_t end);
 
 /* Is all that is left too little to share among threads? */
 bool kl_stream_is_small(const kl_stream *stream);

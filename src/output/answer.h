@@ -5,6 +5,10 @@
 
 #include "input/fields.h"
 
+/* Where other ranks hold the records, a writer sees some at a time. This fills the answer's set
+ * with those from `first` on, and may send off what `out` holds. False after a failure. */
+typedef bool (*kl_turn_window)(void *user, size_t first, kl_buffer *out);
+
 typedef struct {
     const klynge_result *result;
     const kl_set *set;
@@ -14,7 +18,18 @@ typedef struct {
     bool with_documents;     /* in JSON, as they were read: all that the page needs */
     const char *query;       /* goes with the documents; may be NULL */
     const klynge_hits *hits; /* of a search, one for each record; else NULL */
+
+    kl_turn_window turn; /* for JSON and CSV; NULL if `set` has all records */
+    void *user;
+    const uint32_t *shown; /* for text: NULL, or `set` has only the records of kl_list_shown() */
 } kl_answer;
+
+/* Calls `put` with each document, and its record in the answer's set. */
+void kl_put_each_record(kl_buffer *out, const kl_answer *answer,
+                        void (*put)(void *user, size_t document, size_t record), void *user);
+
+/* The documents whose titles kl_write_text() may show, in ascending order. */
+uint32_t *kl_list_shown(const klynge_result *result, size_t *count, kl_arena *arena);
 
 /* A tree of labels and sizes, with a few titles under each leaf. */
 void kl_write_text(kl_buffer *out, const kl_answer *answer);

@@ -1,6 +1,5 @@
 #include <stdlib.h>
 
-#include "input/own_fields.h"
 #include "output/answer.h"
 #include "output/escape.h"
 
@@ -21,7 +20,6 @@ typedef struct {
     uint32_t *first; /* membership of each document */
     kl_cells *spans; /* for each field, from its first to its last cell in the record at hand */
     kl_buffer cell;
-    bool adds_ids;
 } writer;
 
 static uint32_t membership_in(const writer *self, uint32_t document, const klynge_cluster *parent) {
@@ -111,7 +109,7 @@ static void put_added_name(writer *self, const char *name, const char *end) {
 
 static void put_header(writer *self) {
     const kl_strings *names = &self->answer->set->fields;
-    if (self->adds_ids)
+    if (self->answer->fields->needs_paths)
         put_added_name(self, "id", ",");
     for (uint32_t field = 0; field < kl_strings_count(names); field++) {
         add_to_cell(self, "", kl_strings_get(names, field));
@@ -123,9 +121,10 @@ static void put_header(writer *self) {
     put_added_name(self, "other_topics", "\n");
 }
 
-static void put_record(writer *self, size_t record) {
+static void put_record(void *user, size_t document, size_t record) {
+    writer *self = user;
     const kl_set *set = self->answer->set;
-    if (self->adds_ids) {
+    if (self->answer->fields->needs_paths) {
         kl_put_csv_cell(self->out, kl_record_id(set, self->answer->fields, record, &self->cell));
         kl_put_string(self->out, ",");
         self->cell.count = 0;
@@ -137,7 +136,7 @@ static void put_record(writer *self, size_t record) {
             add_to_cell(self, list_separator, value);
         end_cell(self, ",");
     }
-    put_topics(self, record);
+    put_topics(self, document);
 }
 
 void kl_write_csv(kl_buffer *out, const kl_answer *answer) {
@@ -145,15 +144,13 @@ void kl_write_csv(kl_buffer *out, const kl_answer *answer) {
     size_t size = (result->document_count + 1) * sizeof(uint32_t);
     writer self = {.out = out,
                    .answer = answer,
-                   .adds_ids = kl_needs_paths(answer->set, answer->fields),
                    .first = malloc(size),
                    .spans = calloc(kl_strings_count(&answer->set->fields) + 1, sizeof(kl_cells))};
     if (self.first)
         memset(self.first, 0xFF, size);
     if (self.first && self.spans && collect(&self, result->clusters, result->cluster_count, NULL)) {
         put_header(&self);
-        for (size_t record = 0; record < result->document_count; record++)
-            put_record(&self, record);
+        kl_put_each_record(out, answer, put_record, &self);
         out->failed |= self.cell.failed;
     } else {
         out->failed = true;

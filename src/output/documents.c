@@ -58,7 +58,7 @@ static void put_roles(kl_buffer *out, const kl_set *set, const kl_fields *fields
     kl_put_string(out, ",\"all\":");
     put_names(out, set, NULL);
     put_own_roles(out, set, fields);
-    kl_put_string(out, kl_needs_paths(set, fields) ? ",\"paths\":true" : "");
+    kl_put_string(out, fields->needs_paths ? ",\"paths\":true" : "");
     kl_put_string(out, "}");
 }
 

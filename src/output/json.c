@@ -44,16 +44,26 @@ static void put_clusters(kl_buffer *out, const klynge_cluster *clusters, size_t 
     kl_put_string(out, "]");
 }
 
+typedef struct {
+    kl_buffer *out;
+    const kl_answer *answer;
+    kl_buffer room;
+} id_writer;
+
+static void put_id(void *user, size_t document, size_t record) {
+    id_writer *self = user;
+    klynge_text id = kl_record_id(self->answer->set, self->answer->fields, record, &self->room);
+    kl_put(self->out, ",", document > 0);
+    kl_put_json_string(self->out, id);
+    self->out->failed |= self->room.failed;
+}
+
 static void put_ids(kl_buffer *out, const kl_answer *answer) {
-    kl_buffer room = {0};
+    id_writer writer = {.out = out, .answer = answer};
     kl_put_string(out, ",\"ids\":[");
-    for (size_t record = 0; record < answer->set->records.count && !room.failed; record++) {
-        kl_put(out, ",", record > 0);
-        kl_put_json_string(out, kl_record_id(answer->set, answer->fields, record, &room));
-    }
+    kl_put_each_record(out, answer, put_id, &writer);
     kl_put_string(out, "]");
-    out->failed |= room.failed;
-    kl_buffer_free(&room);
+    kl_buffer_free(&writer.room);
 }
 
 void kl_write_json(kl_buffer *out, const kl_answer *answer) {
@@ -62,7 +72,7 @@ void kl_write_json(kl_buffer *out, const kl_answer *answer) {
     put_clusters(out, result->clusters, result->cluster_count);
     kl_put_string(out, ",\"unassigned\":");
     put_positions(out, result->unassigned, result->unassigned_count);
-    if (kl_has_ids(answer->set, answer->fields))
+    if (answer->fields->has_ids)
         put_ids(out, answer);
     if (answer->hits)
         kl_put_hits_json(out, answer->hits);

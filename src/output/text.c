@@ -1,9 +1,11 @@
+#include "base/bitset.h"
+#include "base/sort.h"
 #include "input/shown.h"
 #include "output/answer.h"
 #include "output/escape.h"
 #include "output/hits.h"
 
-enum { TITLES_SHOWN = 3, TITLE_WIDTH = 76, LABEL_WIDTH = 80, INDENT = 4 };
+enum { TITLES_SHOWN = 3, LABEL_WIDTH = 80, INDENT = 4 };
 
 static void put_indent(kl_buffer *out, int level) {
     kl_put_format(out, "%*s", level * INDENT, "");
@@ -17,17 +19,21 @@ static void put_list(kl_buffer *out, const char *const *items, size_t count) {
 }
 
 /* A document that is a whole file goes by its name too. */
-static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t record) {
+static void put_title(kl_buffer *out, const kl_answer *answer, uint32_t document) {
+    uint32_t record =
+        answer->shown
+            ? kl_first_at_least(answer->shown, (uint32_t)answer->set->records.count, document)
+            : document;
     const kl_record *own = &answer->set->records.items[record];
     kl_place place = own->place;
     kl_buffer room = {0};
     klynge_text title =
         kl_trim(kl_shown_text(own, kl_record_title(answer->set, answer->fields, record), &room));
-    size_t width = TITLE_WIDTH;
+    size_t width = KL_TITLE_WIDTH;
     if (!place.line) {
         kl_put_plain(out, kl_text_of(place.source), SIZE_MAX);
         kl_put_string(out, ": ");
-        width -= KL_MIN(strlen(place.source), TITLE_WIDTH / 2);
+        width -= KL_MIN(strlen(place.source), KL_TITLE_WIDTH / 2);
     }
     kl_put_plain(out, title.length ? title : kl_text_of("(empty)"), width);
     kl_put_string(out, "\n");
@@ -108,4 +114,27 @@ void kl_write_text(kl_buffer *out, const kl_answer *answer) {
     if (answer->timed)
         kl_put_format(out, ", %.2f ms", answer->ms);
     kl_put_string(out, "\n");
+}
+
+static void mark_shown(uint64_t *shown, const klynge_cluster *cluster) {
+    for (size_t i = 0; i < KL_MIN(cluster->size, TITLES_SHOWN + 1); i++)
+        kl_bitset_add(shown, cluster->documents[i]);
+    for (size_t i = 0; i < cluster->cluster_count; i++)
+        mark_shown(shown, &cluster->clusters[i]);
+}
+
+uint32_t *kl_list_shown(const klynge_result *result, size_t *count, kl_arena *arena) {
+    uint64_t *shown = KL_ZEROS(arena, uint64_t, kl_bitset_words((uint32_t)result->document_count));
+    uint32_t *list = KL_NEW(arena, uint32_t, result->document_count);
+    *count = 0;
+    if (arena->failed)
+        return NULL;
+    mark_shown(shown, &(klynge_cluster){.documents = result->unassigned,
+                                        .size = result->unassigned_count,
+                                        .clusters = result->clusters,
+                                        .cluster_count = result->cluster_count});
+    for (uint32_t document = 0; document < result->document_count; document++)
+        if (kl_bitset_has(shown, document))
+            list[(*count)++] = document;
+    return list;
 }
