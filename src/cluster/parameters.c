@@ -52,6 +52,8 @@ static const kl_parameter table[] = {
     INTEGER("depth", 1, 1, 10, depth, "levels of clusters; 1 is flat"),
     FLAG("assign-all", false, assign_all,
          "place every document that shares a word with some cluster"),
+    FLAG("find-stop-words", true, find_stop_words,
+         "in a large collection, leave out common words that go with no other word"),
     INTEGER("sample", 30000, 500, 10000000, sample,
             "among more documents, auto, kmeans and lingo look for topics in this many, then place "
             "all"),

@@ -1,4 +1,5 @@
 /* One run: the corpus, an algorithm, the leftovers, the result. */
+#include "cluster/background.h"
 #include "cluster/context.h"
 #include "cluster/deepen.h"
 #include "cluster/leftovers.h"
@@ -39,6 +40,8 @@ static klynge_result *run(kl_job *job) {
 klynge_status klynge_run(klynge_context *context, klynge_result **result) {
     kl_job job;
     kl_corpus corpus;
-    *result = kl_job_begin(&job, context, &corpus, &context->settings) ? run(&job) : NULL;
+    bool ready = kl_job_begin(&job, context, &corpus, &context->settings) &&
+                 kl_stop_background_words(&job, &corpus);
+    *result = ready ? run(&job) : NULL;
     return kl_job_end(&job, *result);
 }

@@ -16,10 +16,9 @@ uint32_t kl_dense_columns(const kl_job *job) {
     return kl_is_sampled(job) ? KL_MIN(columns, cached) : columns;
 }
 
-kl_matrix kl_sample_of(const kl_job *job, const kl_matrix *matrix) {
+kl_matrix kl_first_rows(const kl_job *job, const kl_matrix *matrix, uint32_t size) {
     const kl_corpus *corpus = job->corpus;
     kl_arena *arena = job->arena;
-    uint32_t size = kl_sample_size(job);
     kl_matrix own = *matrix;
     own.rows = kl_rows_below(&corpus->rows, size);
     if (!corpus->team || arena->failed)

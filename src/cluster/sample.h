@@ -17,8 +17,12 @@ static inline bool kl_is_sampled(const kl_job *job) {
 /* Sums by column and part are dense, so the more parts, the fewer columns there is room for. */
 uint32_t kl_dense_columns(const kl_job *job);
 
-/* The sample's rows of `matrix`, which has this rank's, on every rank. */
-kl_matrix kl_sample_of(const kl_job *job, const kl_matrix *matrix);
+/* The first so many rows of all, on every rank. `matrix` has this rank's. */
+kl_matrix kl_first_rows(const kl_job *job, const kl_matrix *matrix, uint32_t size);
+
+static inline kl_matrix kl_sample_of(const kl_job *job, const kl_matrix *matrix) {
+    return kl_first_rows(job, matrix, kl_sample_size(job));
+}
 
 /* The same parts for this rank's rows. Those outside the sample are in none. */
 kl_partition kl_partition_here(const kl_job *job, kl_partition of_sample);

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     int algorithm, clusters, depth, sample, threads;
-    bool assign_all;
+    bool assign_all, find_stop_words;
     kl_text_options text;
     kl_ban_lists bans;
     struct {

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import random
 import subprocess
 import tempfile
 import unittest
@@ -25,6 +26,20 @@ TEXTS = [
 GROUPS = [[0, 1, 2], [3, 4, 5], [6, 7, 8]]
 LINES = "".join(text + "\n" for text in TEXTS)
 ADDED_COLUMNS = ("topic", "subtopic", "strength", "other_topics")
+
+
+def made_up_texts(count):
+    """About eight topics, each with a phrase and words of its own, and with some copies."""
+    chance = random.Random(count)
+    words = [a + b + c for a in ("ka", "lo", "mu", "pi", "ro", "tu", "va", "zo")
+             for b in ("ba", "do", "fu", "gi", "ko", "nu") for c in ("mba", "nko", "rzu", "lpo")]
+    texts = []
+    for _ in range(count):
+        own = words[24 * chance.randrange(8):][:24]
+        parts = [" ".join(own[:2]), *chance.sample(own[2:], 5), *chance.sample(words, 4)]
+        chance.shuffle(parts)
+        texts.append(chance.choice(texts) if texts and chance.random() < 0.05 else " ".join(parts))
+    return texts
 
 
 def groups(answer):
