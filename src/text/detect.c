@@ -5,6 +5,7 @@
 enum {
     LEAST_PERCENT_FOR_MAIN = 10,
     LEAST_PERCENT_FOR_PRESENT = 2,
+    MOST_WORDS_A_SIGN = 10,
     MOST_VOUCHED = 3,
     EXTRA_AMONG_OTHERS = 8
 };
@@ -33,7 +34,7 @@ static int leader(const kl_votes *votes, kl_language_set languages, uint64_t ext
     return found;
 }
 
-kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
+kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count, size_t words) {
     /* Binary counters for all languages at once: plane p holds bit p of each count. */
     enum { PLANES = 6 };
     _Static_assert(KL_SIGNS_WEIGHED + 1 < 1 << PLANES, "the counts must fit");
@@ -61,7 +62,9 @@ kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count) {
     kl_language_set one_fewer = KL_ALL_LANGUAGES;
     for (int p = 0; p < PLANES; p++)
         one_fewer &= (most - 1) >> p & 1 ? planes[p] : ~planes[p];
-    return (kl_evidence){most ? best : 0, best & firm ? best | one_fewer : KL_ALL_LANGUAGES};
+    /* A text that has hardly any of a language's words may have them by chance. */
+    bool is_firm = best & firm && words <= (size_t)(most + 1) * MOST_WORDS_A_SIGN;
+    return (kl_evidence){most ? best : 0, is_firm ? best | one_fewer : KL_ALL_LANGUAGES};
 }
 
 void kl_vote_for_main(kl_votes *votes, kl_evidence evidence) {

@@ -9,11 +9,12 @@ enum { KL_SIGNS_WEIGHED = 40 };
 
 typedef struct {
     kl_language_set best; /* the languages with the most signs; none if there are none */
-    kl_language_set near; /* those with at most one fewer; all, if the best only spell alike */
+    kl_language_set
+        near; /* those with at most one fewer; all, if the best only spell alike or are sparse */
 } kl_evidence;
 
-/* `signs` holds, for each word that speaks for some languages, which those are. */
-kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count);
+/* `signs` holds, for each of so many `words` that speaks for some languages, which those are. */
+kl_evidence kl_weigh_signs(const kl_language_set *signs, size_t count, size_t words);
 
 /* The set is polled twice. A poll starts zeroed and holds nothing but uint64_t sums, so the polls
  * of a set's parts add up to that of the whole. A vote is clear in the first poll if English is not

@@ -29,6 +29,7 @@ static uint64_t read_document(const kl_documents *documents, const kl_lexicon *l
     signs[0] = 0;
     size_t sign_count = 0;
     size_t plain_words = 0;
+    size_t words_weighed = 0;
     text_hash exact = {0};
     text_hash loose = {0};
     bool in_url = false;
@@ -44,11 +45,12 @@ static uint64_t read_document(const kl_documents *documents, const kl_lexicon *l
             add_word(&exact, form.hash);
             add_word(&loose, form.hash & 1 ? 1 : form.hash);
             plain_words += ~form.hash & 1;
+            words_weighed += ~form.hash & (sign_count < KL_SIGNS_WEIGHED);
             signs[sign_count] = form.signs;
             sign_count += (form.signs != 0) & (sign_count < KL_SIGNS_WEIGHED);
         }
     }
-    *evidence = kl_weigh_signs(signs, sign_count);
+    *evidence = kl_weigh_signs(signs, sign_count, words_weighed);
     return end_value(numbers_matter || plain_words < FEWEST_WORDS_OF_A_TEMPLATE ? &exact : &loose);
 }
 
