@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from bench import extraction, formats, growth, interfaces, languages, page, quality, search, server
-from bench import speed, thesis
+from bench import scale, speed, thesis
 from bench.data import Data
 from bench.programs import Klynge
 
@@ -14,6 +14,7 @@ PARTS = {
     for part in (
         speed.warm, speed.shoc, speed.cold, speed.sklearn, speed.memory, speed.threads,
         growth.growth, growth.repeats, languages.languages,
+        scale.million, scale.tenfold, scale.ranks, scale.shares,
         quality.results, quality.collections, quality.compare, quality.assign, quality.steps,
         formats.readers, formats.files, formats.writers,
         page.page, server.server, server.mixed, interfaces.interfaces,

@@ -1,4 +1,4 @@
-"""What a scikit-learn user would run: peer.py kmeans|lsa|linkage DOCUMENTS.jsonl CLUSTERS
+"""What a scikit-learn user would run: peer.py METHOD DOCUMENTS.jsonl CLUSTERS
 
 Each is set up to be fast: single precision, a pruned vocabulary, one k-means start, similarities by
 a sparse product, and no import that it does not use. None of them makes labels.
@@ -16,6 +16,12 @@ def kmeans(vectors: Any, count: int) -> Any:
     from sklearn.cluster import KMeans
 
     return KMeans(count, n_init=1, random_state=0).fit_predict(vectors)
+
+
+def minibatch(vectors: Any, count: int) -> Any:
+    from sklearn.cluster import MiniBatchKMeans
+
+    return MiniBatchKMeans(count, n_init=1, batch_size=4096, random_state=0).fit_predict(vectors)
 
 
 def lsa(vectors: Any, count: int) -> Any:
@@ -38,11 +44,14 @@ def linkage(vectors: Any, count: int) -> Any:
 def main() -> None:
     method, path, count = sys.argv[1:]
     with open(path, encoding="utf-8") as lines:
-        texts = ["\n".join(json.loads(line).values()) for line in lines]
+        texts = [
+            "\n".join(value for value in json.loads(line).values() if isinstance(value, str))
+            for line in lines
+        ]
     tfidf = TfidfVectorizer(
         sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5, dtype=numpy.float32
     )
-    cluster = {"kmeans": kmeans, "lsa": lsa, "linkage": linkage}[method]
+    cluster = {"kmeans": kmeans, "minibatch": minibatch, "lsa": lsa, "linkage": linkage}[method]
     print(json.dumps(cluster(tfidf.fit_transform(texts), int(count)).tolist()))
 
 
