@@ -108,7 +108,7 @@ PyObject *kl_to_result(const kl_answer *answer) {
     const klynge_result *result = answer->result;
     kl_buffer room = {0};
     part whole = {answer, result->clusters, &room};
-    bool has_ids = !answer->hits && kl_has_ids(answer->set, answer->fields);
+    bool has_ids = !answer->hits && answer->fields->has_ids;
     PyObject *parts = Py_BuildValue(
         "NNnNNN", kl_to_list(&whole, result->cluster_count, make_cluster),
         kl_to_list(result->unassigned, result->unassigned_count, make_position),
