@@ -114,7 +114,9 @@ class Ranks(CommandTest):
         self.assert_one_message("cut short", "bad.jsonl.gz")
         self.assert_one_message("missing.txt: cannot read", "a.jsonl", "missing.txt")
         self.assert_one_message("missing.txt: cannot read", "a.jsonl", "--stop-words=missing.txt")
-        self.assert_one_message("no/out: cannot write", "a.jsonl", "--format=csv", "--output=no/out")
-        self.assert_one_message("only auto, stc and kmeans", "a.jsonl", "--algorithm=lingo", status=2)
+        self.assert_one_message("no/out: cannot write", "a.jsonl", "--format=csv",
+                                "--output=no/out")
+        self.assert_one_message("only auto, stc and kmeans", "a.jsonl", "--algorithm=lingo",
+                                status=2)
         self.assert_one_message("unknown option --batch", "a.jsonl", "--batch", status=2)
         self.assertEqual(list(self.folder.glob("out*")), [])

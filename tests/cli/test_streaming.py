@@ -35,14 +35,16 @@ class Streaming(CommandTest):
         self.assertNotIn("walnut orchard", found)
 
     def test_progress_names_the_stages(self):
-        self.assertIn("klynge: reading words\n", self.klynge("cluster", "--progress", stdin=LINES)[1])
+        _, stages = self.klynge("cluster", "--progress", stdin=LINES)
+        self.assertIn("klynge: reading words\n", stages)
         self.assertEqual(self.klynge("cluster", stdin=LINES)[1], "")
 
     def test_ctrl_c_leaves_the_old_file_and_no_other(self):
         self.write("out", "old")
         with subprocess.Popen([KLYNGE, "cluster", "--batch", "--output=out"], cwd=self.folder,
                               stdin=subprocess.PIPE,
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+                              ) as run:
             run.stdin.write(json_lines([{"documents": TEXTS}]).encode())
             run.stdin.flush()
             while run.poll() is None and not list(self.folder.glob("*.part")):
