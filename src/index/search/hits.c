@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "cluster/context.h"
+#include "index/search/search.h"
 #include "index/search/snippet.h"
 #include "input/page/prose.h"
 
@@ -38,11 +39,12 @@ static void enter_segment(presenter *self, const kl_segment *segment) {
 static void find_matches(const presenter *self, uint32_t document) {
     kl_search *search = self->search;
     size_t segment = (size_t)(self->segment - search->commit->segments.items);
-    search->matches.count = 0;
+    search->locator.matches.count = 0;
     for (uint32_t term = 0; term < search->query.term_count; term++) {
-        const uint32_t *starts = search->terms[term].starts + segment;
-        if (self->postings[term])
-            kl_locate_term(search, term, self->postings[term], starts[1] - starts[0], document);
+        uint32_t count = kl_entry_count(&search->terms[term], segment);
+        if (count && self->postings[term])
+            (search->query.terms[term].is_phrase ? kl_locate_phrase : kl_locate_word)(
+                &search->locator, term, self->postings[term], count, document);
     }
 }
 
@@ -60,8 +62,9 @@ static void present_hit(const presenter *self, uint32_t rank, float score) {
     if (!self->snippet_length)
         return;
     find_matches(self, document);
-    out->snippets[rank] = kl_choose_snippet(&stored, &search->matches, self->snippet_length);
-    if (!kl_show_snippet(&stored, out->snippets[rank], &search->matches, hit, &out->arena))
+    out->snippets[rank] =
+        kl_choose_snippet(&stored, &search->locator.matches, self->snippet_length);
+    if (!kl_show_snippet(&stored, out->snippets[rank], &search->locator.matches, hit, &out->arena))
         kl_fail_damaged(search->error, self->segment->path, "a record's text is not UTF-8");
 }
 
@@ -107,6 +110,7 @@ static bool begin_search(kl_search *search, klynge_context *context, kl_snapshot
                           .rules = {.language = language < 0 ? snapshot->language : language,
                                     .stemming = text->stemming,
                                     .wordnet = context->lexicon.wordnet},
+                          .locator.error = &context->error,
                           .arena = &context->scratch,
                           .error = &context->error,
                           .progress = context->progress,
@@ -120,8 +124,7 @@ static void end_search(kl_search *search) {
         free(search->terms[i].entries.items);
         free(search->terms[i].phrase_counts.items);
     }
-    free(search->matches.items);
-    free(search->spare.items);
+    kl_locator_free(&search->locator);
     kl_buffer_free(&search->stem);
     kl_stem_rules_free(&search->rules);
     kl_arena_reset(search->arena);

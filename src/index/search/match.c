@@ -1,10 +1,11 @@
-/* Which documents match, and where in them the terms stand. */
+/* Which documents match. */
 #include "index/search/search.h"
+#include "index/search/wide_phrase.h"
 
 kl_postings *kl_open_term(kl_search *search, uint32_t term, size_t segment) {
     const kl_found_term *found = &search->terms[term];
     uint32_t first = found->starts[segment];
-    uint32_t count = found->starts[segment + 1] - first;
+    uint32_t count = kl_entry_count(found, segment);
     kl_postings *postings = KL_NEW(search->arena, kl_postings, count);
     for (uint32_t i = 0; postings && i < count; i++)
         kl_open_postings(&postings[i], &search->commit->segments.items[segment],
@@ -12,101 +13,10 @@ kl_postings *kl_open_term(kl_search *search, uint32_t term, size_t segment) {
     return postings;
 }
 
-/* ---- Within a document ---- */
-
-/* Sets `spare` to the occurrences of the posting at hand. */
-static void read_occurrences(kl_search *search, uint32_t term, kl_postings *postings) {
-    kl_bytes bytes = kl_posting_occurrences(postings);
-    kl_matches *found = &search->spare;
-    found->count = 0;
-    if (!KL_RESERVE(found, (size_t)(bytes.end - bytes.at))) {
-        kl_fail_memory(search->error);
-        return;
-    }
-    kl_match *out = found->items;
-    for (uint32_t length = postings->term_length, after = 0; bytes.at < bytes.end;) {
-        kl_occurrence word = kl_take_occurrence(&bytes, after, length);
-        *out++ = (kl_match){word.start, word.end, term, word.next};
-        after = word.start + 1;
-    }
-    found->count = (size_t)(out - found->items);
-}
-
-/* Keeps those of `spare` that the posting at hand continues, and lengthens them by its word. Few
- * are, so a sieve of the awaited offsets saves the unforeseeable branches of a plain merge. */
-static void continue_phrases(kl_search *search, kl_postings *postings) {
-    kl_bytes bytes = kl_posting_occurrences(postings);
-    kl_match *kept = search->spare.items;
-    const kl_match *at = kept;
-    const kl_match *last = at + search->spare.count - 1;
-    uint8_t *sieve = search->sieve;
-    uint8_t stamp = ++search->stamp;
-    for (const kl_match *begun = at; begun <= last; begun++)
-        sieve[begun->next % KL_SIEVE_SIZE] = stamp;
-    uint32_t length = postings->term_length;
-    for (uint32_t after = 0, end = last->next;
-         bytes.at < bytes.end && after <= end && at <= last;) {
-        kl_occurrence word = kl_take_occurrence(&bytes, after, length);
-        after = word.start + 1;
-        if (sieve[word.start % KL_SIEVE_SIZE] != stamp)
-            continue;
-        while (at < last && at->next < word.start)
-            at++;
-        if (at->next == word.start) {
-            *kept++ = (kl_match){at->start, word.end, at->term, word.next};
-            at++;
-        }
-    }
-    search->spare.count = (size_t)(kept - search->spare.items);
-}
-
-/* Sets `spare` to the phrase's places in the document at which all its postings stand. */
-static void follow_phrase(kl_search *search, uint32_t term, kl_postings *postings, size_t count) {
-    read_occurrences(search, term, &postings[0]);
-    for (size_t i = 1; i < count && search->spare.count; i++)
-        continue_phrases(search, &postings[i]);
-}
-
-static void merge_spare(kl_search *search) {
-    kl_matches *all = &search->matches;
-    const kl_match *added = search->spare.items;
-    size_t left = search->spare.count;
-    if (!KL_RESERVE(all, left)) {
-        kl_fail_memory(search->error);
-        return;
-    }
-    size_t old = all->count;
-    all->count += left;
-    while (left) {
-        kl_match *place = &all->items[old + left - 1];
-        *place = old && all->items[old - 1].start > added[left - 1].start ? all->items[--old]
-                                                                          : added[--left];
-    }
-}
-
-void kl_locate_term(kl_search *search, uint32_t term, kl_postings *postings, size_t count,
-                    uint32_t document) {
-    bool is_phrase = search->query.terms[term].is_phrase;
-    size_t present = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (kl_seek_posting(&postings[i], document) != document)
-            continue;
-        present++;
-        if (is_phrase)
-            continue;
-        read_occurrences(search, term, &postings[i]);
-        merge_spare(search);
-    }
-    if (is_phrase && count && present == count) {
-        follow_phrase(search, term, postings, count);
-        merge_spare(search);
-    }
-}
-
-/* ---- Sets of documents ---- */
+/* ---- Phrases ---- */
 
 /* The first document from `document` on that is in all the postings; KL_NONE if there is none. */
-static uint32_t next_shared(kl_postings *postings, size_t count, uint32_t document) {
+KL_INLINE uint32_t next_shared(kl_postings *postings, size_t count, uint32_t document) {
     for (size_t i = 0, agreed = 0; agreed < count && document != KL_NONE;) {
         uint32_t found = kl_seek_posting(&postings[i], document);
         agreed = found == document ? agreed + 1 : 1;
@@ -116,30 +26,79 @@ static uint32_t next_shared(kl_postings *postings, size_t count, uint32_t docume
     return document;
 }
 
-static void mark_phrase(kl_search *search, uint32_t term, kl_postings *postings, size_t count,
-                        uint64_t *set) {
-    const kl_segment *segment = postings->segment;
-    for (uint32_t document = 0; (document = next_shared(postings, count, document)) != KL_NONE;
-         document++) {
-        if (kl_bitset_has(segment->deleted, document))
+/* Fills the batch with live documents from `document` on. Returns where to go on, or KL_NONE. */
+KL_INLINE uint32_t fill_batch(kl_phrase_batch *batch, kl_postings *postings, uint32_t document) {
+    enum { ENOUGH_BYTES = 4096, CACHE_LINE = 64 };
+    size_t words = batch->word_count;
+    batch->size = batch->count = 0;
+    for (; batch->count < KL_PHRASE_BATCH && batch->size < ENOUGH_BYTES; document++) {
+        document = next_shared(postings, words, document);
+        if (document == KL_NONE)
+            break;
+        if (kl_bitset_has(postings->segment->deleted, document))
             continue;
-        if (count > 1)
-            follow_phrase(search, term, postings, count);
-        kl_phrase_count found = {segment->base + document,
-                                 count > 1 ? (uint32_t)search->spare.count
-                                           : kl_posting_count(postings, postings->at)};
-        if (!found.count)
-            continue;
-        kl_bitset_add(set, document);
-        if (!KL_PUSH(&search->terms[term].phrase_counts, found))
+        for (size_t i = 0; i < words; i++) {
+            kl_batched_word *word = &batch->words[i];
+            word->counts[batch->count] = kl_posting_count(&postings[i], postings[i].at);
+            if (words == 1)
+                break;
+            kl_bytes list = word->lists[batch->count] = kl_posting_occurrences(&postings[i]);
+            batch->size += (size_t)(list.end - list.at);
+            __builtin_prefetch(list.at);
+            __builtin_prefetch(list.at + KL_MIN(list.end - list.at, CACHE_LINE));
+            __builtin_prefetch(list.end);
+        }
+        batch->documents[batch->count++] = document;
+    }
+    return document;
+}
+
+static void count_batch(kl_search *search, kl_phrase_batch *batch) {
+    enum { MOST_WIDE_BYTES = 1 << 20 }; /* it takes twenty times as much memory */
+    if (batch->word_count == 1)
+        memcpy(batch->phrases, batch->words->counts, sizeof batch->phrases);
+    else if (batch->size > MOST_WIDE_BYTES || !KL_HAS_AVX2 ||
+             !kl_count_phrases_wide(search->arena, batch))
+        kl_count_phrases(&search->locator, batch);
+}
+
+KL_VECTORISED static void mark_phrase(kl_search *search, kl_found_term *found,
+                                      kl_postings *postings, size_t words, uint64_t *set) {
+    kl_phrase_batch batch = {.words = KL_ZEROS(search->arena, kl_batched_word, words),
+                             .word_count = words};
+    for (size_t i = 0; batch.words && i < words; i++)
+        batch.words[i].term_length = postings[i].term_length;
+    for (uint32_t next = 0; next != KL_NONE && kl_search_ok(search);) {
+        next = fill_batch(&batch, postings, next);
+        count_batch(search, &batch);
+        if (!KL_RESERVE(&found->phrase_counts, batch.count)) {
             kl_fail_memory(search->error);
+            return;
+        }
+        for (uint32_t i = 0; i < batch.count; i++) {
+            uint32_t document = batch.documents[i];
+            bool holds = batch.phrases[i];
+            set[document / 64] |= (uint64_t)holds << document % 64;
+            found->phrase_counts.items[found->phrase_counts.count] =
+                (kl_phrase_count){postings->segment->base + document, batch.phrases[i]};
+            found->phrase_counts.count += holds;
+        }
     }
 }
 
+/* ---- Sets of documents ---- */
+
+/* Neighbours share a word of the set, and each would wait for the other's store. */
 KL_VECTORISED static void mark_postings(kl_postings *postings, uint64_t *set) {
-    while (kl_next_block(postings) && kl_unpack_block(postings))
-        for (uint32_t i = 0, count = postings->count; i < count; i++)
+    enum { STRANDS = 4 };
+    while (kl_next_block(postings) && kl_unpack_block(postings)) {
+        uint32_t length = postings->count / STRANDS;
+        for (uint32_t i = 0; i < length; i++)
+            for (uint32_t strand = 0; strand < STRANDS; strand++)
+                kl_bitset_add(set, postings->documents[strand * length + i]);
+        for (uint32_t i = STRANDS * length; i < postings->count; i++)
             kl_bitset_add(set, postings->documents[i]);
+    }
 }
 
 /* Returns how many are left. */
@@ -164,9 +123,9 @@ static void match_term(kl_search *search, uint32_t term, uint64_t *set) {
         uint64_t *part = set + segment->base / 64;
         kl_mark mark = kl_arena_mark(search->arena);
         kl_postings *postings = kl_open_term(search, term, s);
-        size_t count = postings ? found->starts[s + 1] - found->starts[s] : 0;
+        size_t count = postings ? kl_entry_count(found, s) : 0;
         if (count && search->query.terms[term].is_phrase)
-            mark_phrase(search, term, postings, count, part);
+            mark_phrase(search, found, postings, count, part);
         else
             for (size_t i = 0; i < count; i++)
                 mark_postings(&postings[i], part);

@@ -32,6 +32,12 @@ KL_VECTORISED static uint32_t *list_members(kl_arena *arena, const uint64_t *set
     return members;
 }
 
+/* In `documents`. */
+static uint32_t end_of_segment(const scorer *self, const kl_segment *segment) {
+    return kl_first_at_least(self->documents, self->count,
+                             segment->base + (uint32_t)segment->entry.documents);
+}
+
 /* May also say so for a member just outside. */
 static bool has_member_within(const uint64_t *set, uint32_t first, uint32_t end) {
     for (uint32_t word = first / 64; word * 64 < end; word++)
@@ -42,10 +48,15 @@ static bool has_member_within(const uint64_t *set, uint32_t first, uint32_t end)
 
 KL_VECTORISED static void count_postings(kl_postings *postings, const uint64_t *matched,
                                          uint32_t *restrict counts) {
-    while (kl_next_block(postings))
-        if (has_member_within(matched, postings->first, postings->end) && kl_unpack_block(postings))
-            for (uint32_t i = 0, count = postings->count; i < count; i++)
-                counts[postings->documents[i]] += kl_posting_count(postings, i);
+    while (kl_next_block(postings)) {
+        if (!has_member_within(matched, postings->first, postings->end) ||
+            !kl_unpack_block(postings))
+            continue;
+        uint32_t repeats[KL_POSTING_RUN];
+        kl_unpack_column(postings, KL_COUNTS, repeats);
+        for (uint32_t i = 0, count = postings->count; i < count; i++)
+            counts[postings->documents[i]] += repeats[i] + 1;
+    }
 }
 
 static void count_term(const scorer *self, uint32_t term) {
@@ -75,17 +86,16 @@ static bool is_to_be_scored(kl_search *search, uint32_t term) {
 /* ---- BM25 ---- */
 
 /* The count at which a term gives each document half its weight. */
-static float *find_halfway_counts(const scorer *self) {
+KL_VECTORISED static float *find_halfway_counts(const scorer *self) {
     const kl_commit *commit = self->search->commit;
-    float *halfway = KL_NEW(self->search->arena, float, self->count);
+    float *restrict halfway = KL_NEW(self->search->arena, float, self->count);
     float per_word = k1 * b * (float)((double)commit->live / (double)KL_MAX(commit->live_words, 1));
     for (uint32_t i = 0; halfway && i < self->count;) {
         const kl_segment *segment = kl_segment_of(commit, self->documents[i]);
         const uint32_t *lengths = kl_segment_lengths(segment, self->search->error);
         if (!lengths)
             return NULL;
-        uint32_t end = segment->base + (uint32_t)segment->entry.documents;
-        for (; i < self->count && self->documents[i] < end; i++)
+        for (uint32_t end = end_of_segment(self, segment); i < end; i++)
             halfway[i] =
                 k1 * (1 - b) + per_word * (float)lengths[self->documents[i] - segment->base];
     }
@@ -141,7 +151,7 @@ static void score_by_cosine(const scorer *self) {
 KL_VECTORISED static float bound_of_best(const scorer *self, uint32_t top) {
     uint32_t groups = (uint32_t)KL_MIN(self->count, 4 * (uint64_t)top);
     float *restrict maxima = KL_COPY(self->search->arena, float, self->scores, groups);
-    if (!maxima || top >= self->count)
+    if (!maxima)
         return 0;
     for (uint32_t start = groups; start < self->count; start += groups) {
         const float *scores = self->scores + start;
@@ -154,7 +164,7 @@ KL_VECTORISED static float bound_of_best(const scorer *self, uint32_t top) {
 static void keep_best(scorer *self, uint32_t top) {
     float least = bound_of_best(self, top);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < self->count; i++) {
+    for (uint32_t i = 0, count = self->count; i < count; i++) {
         float score = self->scores[i];
         self->scores[kept] = score;
         self->documents[kept] = self->documents[i];
@@ -163,32 +173,35 @@ static void keep_best(scorer *self, uint32_t top) {
     self->count = kept;
 }
 
-/* Ascending keys for falling scores, which are never negative. */
+/* Ascending keys for falling scores. */
 static uint64_t *make_keys(const scorer *self) {
     kl_search *search = self->search;
     uint64_t *keys = KL_NEW(search->arena, uint64_t, self->count);
-    for (uint32_t i = 0; keys && i < self->count; i++) {
+    for (uint32_t i = 0; keys && i < self->count;) {
         const kl_segment *segment = kl_segment_of(search->commit, self->documents[i]);
-        uint64_t hash = kl_table_item(segment, segment->footer.hashes,
-                                      self->documents[i] - segment->base, search->error);
-        uint32_t bits = 0;
-        memcpy(&bits, &self->scores[i], sizeof bits);
-        keys[i] = (uint64_t)~bits << 32 | hash >> 32;
+        const uint64_t *hashes = kl_segment_hashes(segment, search->error);
+        if (!hashes)
+            return NULL;
+        for (uint32_t end = end_of_segment(self, segment); i < end; i++)
+            keys[i] = kl_descending_key(self->scores[i]) << 32 |
+                      hashes[self->documents[i] - segment->base] >> 32;
     }
     return keys;
 }
 
 static bool pick_best(scorer *self, uint32_t top, kl_ranking *ranking) {
     kl_arena *arena = self->search->arena;
-    keep_best(self, top);
+    if (self->count > top)
+        keep_best(self, top);
     const uint32_t *order = kl_order(arena, make_keys(self), self->count);
     uint32_t *ranks = KL_NEW(arena, uint32_t, self->count);
     if (!kl_search_ok(self->search))
         return false;
-    for (uint32_t rank = 0; rank < self->count; rank++)
+    uint32_t count = self->count;
+    for (uint32_t rank = 0; rank < count; rank++)
         ranks[order[rank]] = rank;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < self->count; i++) {
+    uint32_t kept = count > top ? 0 : count;
+    for (uint32_t i = kept; i < count; i++) {
         uint32_t rank = ranks[i];
         ranks[kept] = rank;
         self->documents[kept] = self->documents[i];

@@ -6,9 +6,9 @@
 #ifndef KL_SEARCH_H
 #define KL_SEARCH_H
 
+#include "index/search/places.h"
 #include "index/search/query.h"
 #include "index/search/snapshot.h"
-#include "index/store/postings.h"
 
 typedef struct {
     uint32_t document, count;
@@ -25,16 +25,9 @@ typedef struct {
     KL_VECTOR(kl_phrase_count) phrase_counts;
 } kl_found_term;
 
-/* A place in a document where a term stands. */
-typedef struct {
-    uint32_t start, end;
-    uint32_t term;
-    uint32_t next; /* while a phrase is followed: where its next word must start */
-} kl_match;
-
-typedef KL_VECTOR(kl_match) kl_matches;
-
-enum { KL_SIEVE_SIZE = 4096 };
+static inline uint32_t kl_entry_count(const kl_found_term *found, size_t segment) {
+    return found->starts[segment + 1] - found->starts[segment];
+}
 
 /* A failure sticks in `error`. */
 typedef struct {
@@ -45,8 +38,7 @@ typedef struct {
     kl_view *view;
     kl_query query;
     kl_found_term *terms; /* one for each of the query's */
-    kl_matches matches, spare;
-    uint8_t sieve[KL_SIEVE_SIZE], stamp; /* see continue_phrases() */
+    kl_locator locator;
     kl_arena *arena;
     kl_error *error;
     klynge_progress progress;
@@ -80,11 +72,6 @@ uint64_t *kl_match_documents(kl_search *search);
 
 /* The postings of a term's entries in one segment; NULL when out of memory. */
 kl_postings *kl_open_term(kl_search *search, uint32_t term, size_t segment);
-
-/* Adds the term's places in a document to `matches`, which stay ordered by their starts. Documents
- * ascend from call to call. */
-void kl_locate_term(kl_search *search, uint32_t term, kl_postings *postings, size_t count,
-                    uint32_t document);
 
 /* ---- rank.c ---- */
 

@@ -2,7 +2,9 @@
 #ifndef KL_SNIPPET_H
 #define KL_SNIPPET_H
 
-#include "index/search/search.h"
+#include "base/arena.h"
+#include "index/search/places.h"
+#include "index/store/document.h"
 
 #define KL_ELLIPSIS " … "
 

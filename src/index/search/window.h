@@ -5,7 +5,7 @@
 
 #include <unicode/utf8.h>
 
-#include "index/search/search.h"
+#include "index/search/places.h"
 
 /* The part of a document from which a snippet is taken. */
 typedef struct {

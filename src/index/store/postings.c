@@ -103,43 +103,70 @@ bool kl_next_block(kl_postings *postings) {
     postings->end += (uint32_t)absent + count;
     postings->occurrences = postings->occurrences_end;
     postings->occurrences_end += size;
-    postings->at = postings->sized = 0;
-    postings->unpacked = false;
+    postings->at = 0;
+    postings->unpacked = postings->placed = false;
     return true;
 }
 
-KL_VECTORISED bool kl_unpack_block(kl_postings *postings) {
-    kl_column gaps = postings->columns[KL_GAPS];
-    uint64_t next = postings->first;
-    for (uint32_t i = 0, count = postings->count; i < count; i++) {
-        next += (uint64_t)kl_column_value(gaps, i) + 1;
-        postings->documents[i] = (uint32_t)next - 1;
+/* Eight values of up to eight bits begin on a byte and come with one load. */
+KL_VECTORISED void kl_unpack_column(const kl_postings *postings, int column, uint32_t *values) {
+    typedef uint64_t wide_lanes __attribute__((vector_size(8 * sizeof(uint64_t))));
+    typedef uint32_t lanes __attribute__((vector_size(8 * sizeof(uint32_t))));
+    kl_column packed = postings->columns[column];
+    uint32_t count = postings->count;
+    if (packed.width > 8) {
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = kl_column_value(packed, i);
+        return;
     }
-    postings->unpacked = true;
-    return next == postings->end || give_up(postings);
+    wide_lanes shifts = (wide_lanes){0, 1, 2, 3, 4, 5, 6, 7} * packed.width;
+    for (uint32_t i = 0; i < count; i += 8, packed.bits += packed.width) {
+        uint64_t bits = 0;
+        memcpy(&bits, packed.bits, sizeof bits);
+        lanes eight = __builtin_convertvector(bits >> shifts, lanes) & ((1U << packed.width) - 1);
+        memcpy(values + i, &eight, sizeof eight);
+    }
 }
 
-uint32_t kl_seek_posting(kl_postings *postings, uint32_t document) {
+bool kl_unpack_block(kl_postings *postings) {
+    uint32_t *documents = postings->documents;
+    uint32_t count = postings->count;
+    kl_unpack_column(postings, KL_GAPS, documents);
+    uint64_t absent = postings->first; /* apart from `i`, so that a round waits for one addition */
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) {
+        absent += documents[i];
+        documents[i] = (uint32_t)absent + i;
+    }
+    memset(documents + count, 0xFF, KL_SEEK_STEP * sizeof *documents);
+    postings->unpacked = true;
+    return absent + count == postings->end || give_up(postings);
+}
+
+bool kl_seek_block(kl_postings *postings, uint32_t document) {
     while (document >= postings->end)
         if (!kl_next_block(postings))
-            return KL_NONE;
-    if (!postings->unpacked && !kl_unpack_block(postings))
-        return KL_NONE;
-    uint32_t at = postings->at;
-    while (postings->documents[at] < document)
-        at++;
-    postings->at = at;
-    return postings->documents[at];
+            return false;
+    return kl_unpack_block(postings);
 }
 
-kl_bytes kl_posting_occurrences(kl_postings *postings) {
-    kl_column sizes = postings->columns[KL_SIZES];
-    uint64_t start = postings->occurrences;
-    for (uint32_t i = postings->sized; i < postings->at; i++)
-        start += kl_column_value(sizes, i);
-    postings->sized = postings->at;
-    postings->occurrences = start;
-    uint32_t size = kl_column_value(sizes, postings->at);
-    const uint8_t *bytes = kl_segment_read(postings->segment, start, size, postings->error);
-    return bytes ? (kl_bytes){bytes, bytes + size, false} : (kl_bytes){0};
+KL_VECTORISED void kl_place_block(kl_postings *postings) {
+    uint32_t sizes[KL_POSTING_RUN];
+    kl_unpack_column(postings, KL_SIZES, sizes);
+    uint32_t count = postings->count;
+    uint64_t size =
+        KL_OCCURRENCE_PADDING; /* there is always room for it, in the footer if need be */
+    for (uint32_t i = 0; i < count; i++)
+        size += sizes[i];
+    const uint8_t *place =
+        kl_segment_read(postings->segment, postings->occurrences, size, postings->error);
+    if (!place) {
+        place = postings->segment->map;
+        memset(sizes, 0, sizeof sizes);
+    }
+    postings->places[0] = place;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++)
+        postings->places[i + 1] = place += sizes[i];
+    postings->placed = true;
 }

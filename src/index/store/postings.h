@@ -29,6 +29,8 @@ void kl_finish_postings(kl_packer *packer, kl_buffer *blocks);
 
 /* ---- Reading ---- */
 
+enum { KL_SEEK_STEP = 8, KL_OCCURRENCE_PADDING = 64 };
+
 typedef struct {
     const uint8_t *bits;
     uint32_t width;
@@ -45,12 +47,11 @@ typedef struct {
     uint32_t count;      /* in this block */
     uint32_t first, end; /* its documents lie from `first` up to `end` */
     kl_column columns[KL_COLUMNS];
-    uint64_t occurrences_end;
-    bool unpacked;
-    uint32_t at;    /* the posting at hand */
-    uint32_t sized; /* the posting whose occurrences begin at `occurrences` */
-    uint64_t occurrences;
-    uint32_t documents[KL_POSTING_RUN];
+    uint64_t occurrences, occurrences_end;
+    bool unpacked, placed; /* whether `documents` and `places` are filled */
+    uint32_t at;           /* the posting at hand */
+    uint32_t documents[KL_POSTING_RUN + KL_SEEK_STEP]; /* and then KL_NONE */
+    const uint8_t *places[KL_POSTING_RUN + 1];         /* where each one's occurrences begin */
 } kl_postings;
 
 /* Stands before the first block. */
@@ -62,9 +63,28 @@ bool kl_next_block(kl_postings *postings);
 /* Fills `documents`, which then ascend and are all in the segment. */
 bool kl_unpack_block(kl_postings *postings);
 
+/* Fills `values`, which has room for KL_POSTING_RUN. */
+void kl_unpack_column(const kl_postings *postings, int column, uint32_t *values);
+
+/* Moves on to the block that reaches `document`, and unpacks it. False at the end. */
+bool kl_seek_block(kl_postings *postings, uint32_t document);
+
 /* Moves on to the first posting of `document` or a later one, and returns its document; KL_NONE at
  * the end. */
-uint32_t kl_seek_posting(kl_postings *postings, uint32_t document);
+KL_INLINE uint32_t kl_seek_posting(kl_postings *postings, uint32_t document) {
+    if ((document >= postings->end || !postings->unpacked) && !kl_seek_block(postings, document))
+        return KL_NONE;
+    /* How far it is to go is hard to guess, so there is no branch on a short way. */
+    uint32_t at = postings->at;
+    while (postings->documents[at + KL_SEEK_STEP - 1] < document)
+        at += KL_SEEK_STEP;
+    const uint32_t *ahead = postings->documents + at;
+#pragma GCC unroll 8
+    for (int i = 0; i < KL_SEEK_STEP - 1; i++)
+        at += ahead[i] < document;
+    postings->at = at;
+    return postings->documents[at];
+}
 
 KL_INLINE uint32_t kl_column_value(kl_column column, uint32_t index) {
     uint64_t bits = 0;
@@ -76,7 +96,14 @@ KL_INLINE uint32_t kl_posting_count(const kl_postings *postings, uint32_t index)
     return kl_column_value(postings->columns[KL_COUNTS], index) + 1;
 }
 
-/* Those of the posting at hand; none after a failure. */
-kl_bytes kl_posting_occurrences(kl_postings *postings);
+void kl_place_block(kl_postings *postings);
+
+/* Those of the posting at hand; none after a failure. KL_OCCURRENCE_PADDING more bytes may be
+ * loaded. */
+KL_INLINE kl_bytes kl_posting_occurrences(kl_postings *postings) {
+    if (!postings->placed)
+        kl_place_block(postings);
+    return (kl_bytes){postings->places[postings->at], postings->places[postings->at + 1], false};
+}
 
 #endif

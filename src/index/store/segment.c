@@ -10,11 +10,6 @@
 #include "base/buffer.h"
 #include "text/fold.h"
 
-bool kl_fail_damaged(kl_error *error, const char *path, const char *cause) {
-    kl_fail(error, KLYNGE_DAMAGED, "%s: the index is damaged: %s", path, cause);
-    return false;
-}
-
 static uint64_t page_count(uint64_t size) {
     return size / KL_PAGE_SIZE + (size % KL_PAGE_SIZE != 0);
 }
@@ -162,51 +157,6 @@ uint32_t kl_first_key(const kl_keys *keys, uint32_t hash) {
             high = middle;
     }
     return low;
-}
-
-/* ---- Documents ---- */
-
-const uint32_t *kl_segment_lengths(const kl_segment *segment, kl_error *error) {
-    return kl_segment_read(segment, segment->footer.lengths,
-                           segment->entry.documents * sizeof(uint32_t), error);
-}
-
-static void divide_record(const kl_record_head *head, size_t size, kl_stored_document *stored) {
-    const klynge_span *links = (const klynge_span *)(head + 1);
-    const char *id = (const char *)(links + head->link_count);
-    const char *text = id + head->id + head->url;
-    *stored = (kl_stored_document){.id = {id, head->id},
-                                   .url = {id + head->id, head->url},
-                                   .title = {text, head->title},
-                                   .text = {text, head->text},
-                                   .rest = {text + head->text, head->rest},
-                                   .links = links,
-                                   .link_count = head->link_count,
-                                   .stored = {(const char *)head, size}};
-}
-
-bool kl_read_document(const kl_segment *segment, uint32_t document, kl_reading_depth depth,
-                      kl_stored_document *stored, kl_error *error) {
-    if (document >= segment->entry.documents)
-        return kl_fail_damaged(error, segment->path, "a document's number is too high");
-    const uint64_t *starts =
-        kl_segment_read(segment, segment->footer.record_starts + document * sizeof *starts,
-                        2 * sizeof *starts, error);
-    if (!starts)
-        return false;
-    if (starts[0] % sizeof(uint32_t) || starts[0] > starts[1] ||
-        starts[1] > segment->footer.record_starts)
-        return kl_fail_damaged(error, segment->path, "a record is out of place");
-    const kl_record_head *head = kl_segment_read(segment, starts[0], sizeof *head, error);
-    if (!head)
-        return false;
-    uint64_t size = starts[1] - starts[0];
-    uint64_t names = sizeof *head + head->link_count * sizeof(klynge_span) + head->id + head->url;
-    if (head->title >= head->text || names + head->text + head->rest > size)
-        return kl_fail_damaged(error, segment->path, "a record's parts do not add up");
-    uint64_t wanted[] = {names + head->title, names + head->text, size};
-    divide_record(head, size, stored);
-    return kl_segment_read(segment, starts[0], wanted[depth], error);
 }
 
 /* ---- Terms ---- */

@@ -36,10 +36,12 @@ void kl_segment_close(kl_segment *segment);
 /* Takes the mapped pages out of the process's memory; they come back when they are read. */
 void kl_segment_unload(const kl_segment *segment);
 
-/* Always returns false. */
-bool kl_fail_damaged(kl_error *error, const char *path, const char *cause);
+static inline bool kl_fail_damaged(kl_error *error, const char *path, const char *cause) {
+    kl_fail(error, KLYNGE_DAMAGED, "%s: the index is damaged: %s", path, cause);
+    return false;
+}
 
-/* kl_segment_read() at its full length. */
+/* The slow path of kl_segment_read(), for pages that are not known to be sound. */
 const void *kl_segment_verify(const kl_segment *segment, uint64_t offset, uint64_t length,
                               kl_error *error);
 
@@ -81,28 +83,16 @@ static inline bool kl_key_has(uint64_t key, uint32_t hash) {
     return key != UINT64_MAX && key >> 32 == hash;
 }
 
-/* ---- Documents ---- */
+/* ---- Tables with an item for each document, read whole; NULL after a failure ---- */
 
-/* The words in each document; NULL after a failure. */
-const uint32_t *kl_segment_lengths(const kl_segment *segment, kl_error *error);
+static inline const uint32_t *kl_segment_lengths(const kl_segment *segment, kl_error *error) {
+    return kl_segment_read(segment, segment->footer.lengths,
+                           segment->entry.documents * sizeof(uint32_t), error);
+}
 
-typedef struct {
-    klynge_text id, url, title;
-    klynge_text text, rest;   /* `text` begins with the title and a line feed */
-    const klynge_span *links; /* within `text`, unless the record is forged */
-    uint32_t link_count;
-    klynge_text stored; /* the record as a whole */
-} kl_stored_document;
-
-/* How much of a record is read. Each includes those before. */
-typedef enum { KL_READ_NAMES, KL_READ_TEXT, KL_READ_ALL } kl_reading_depth;
-
-bool kl_read_document(const kl_segment *segment, uint32_t document, kl_reading_depth depth,
-                      kl_stored_document *stored, kl_error *error);
-
-static inline klynge_text kl_stored_body(const kl_stored_document *stored) {
-    size_t start = stored->title.length + 1;
-    return (klynge_text){stored->text.bytes + start, stored->text.length - start};
+static inline const uint64_t *kl_segment_hashes(const kl_segment *segment, kl_error *error) {
+    return kl_segment_read(segment, segment->footer.hashes,
+                           segment->entry.documents * sizeof(uint64_t), error);
 }
 
 /* ---- Terms, numbered in byte order ---- */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "index/store/document.h"
 #include "index/store/vocabulary.h"
 #include "index/write/draft.h"
 
@@ -32,14 +33,14 @@ static void keep_memory_level(merger *self) {
 
 static bool copy_records(merger *self, const kl_segment *segment, uint32_t *numbers) {
     const uint32_t *lengths = kl_segment_lengths(segment, self->error);
+    const uint64_t *hashes = kl_segment_hashes(segment, self->error);
     for (uint32_t i = 0; !self->error->status && i < segment->entry.documents; i++) {
         kl_stored_document document;
         if (kl_bitset_has(segment->deleted, i) ||
             !kl_read_document(segment, i, KL_READ_ALL, &document, self->error))
             continue;
-        uint64_t hash = kl_table_item(segment, segment->footer.hashes, i, self->error);
         numbers[i] =
-            kl_draft_add_record(&self->draft, document.stored, document.id, hash, lengths[i]);
+            kl_draft_add_record(&self->draft, document.stored, document.id, hashes[i], lengths[i]);
         keep_memory_level(self);
     }
     return !self->error->status;

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "cluster/context.h"
+#include "index/store/document.h"
 #include "index/write/merge.h"
 
 enum { MOST_MEMORY = 384 << 20, MEMORY_OF_A_DOCUMENT = 100 };
