@@ -49,7 +49,8 @@ def main() -> None:
             for line in lines
         ]
     tfidf = TfidfVectorizer(
-        sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5, dtype=numpy.float32
+        sublinear_tf=True, stop_words="english", min_df=2, max_df=0.5, dtype=numpy.float32,
+        max_features=2**15 if method == "minibatch" else None,  # its steps are dense
     )
     cluster = {"kmeans": kmeans, "minibatch": minibatch, "lsa": lsa, "linkage": linkage}[method]
     print(json.dumps(cluster(tfidf.fit_transform(texts), int(count)).tolist()))

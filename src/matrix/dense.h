@@ -1,4 +1,4 @@
-/* Tall dense matrices, whose rows are a whole number of vector registers long.
+/* Tall dense matrices, whose rows are a whole number of cache lines long.
  *
  * Every sum is added in an order that depends on neither the processor nor the number of threads.
  */
@@ -7,7 +7,9 @@
 
 #include "matrix/sparse.h"
 
-enum { KL_LANES = 16 };
+/* In floats. GCC passes vectors that are wider than the processor's through memory, several times
+ * more slowly, so they have the width of AVX2. */
+enum { KL_LANES = 8, KL_LINE = 16 };
 
 typedef float kl_lanes __attribute__((vector_size(KL_LANES * sizeof(float)), may_alias));
 
@@ -29,37 +31,44 @@ static inline float *kl_dense_row(const kl_dense *matrix, uint32_t row) {
 
 /* The sum of a whole row. */
 KL_INLINE float kl_sum_lanes(const float *row, size_t stride) {
-    kl_lanes sums = {0};
-    for (size_t i = 0; i < stride; i += KL_LANES)
-        sums += *(const kl_lanes *)(row + i);
+    kl_lanes low = {0};
+    kl_lanes high = {0};
+    for (size_t i = 0; i < stride; i += KL_LINE) {
+        low += *(const kl_lanes *)(row + i);
+        high += *(const kl_lanes *)(row + i + KL_LANES);
+    }
+    low += high;
     float quarters[4];
     for (int i = 0; i < 4; i++)
-        quarters[i] = (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]);
+        quarters[i] = low[i] + low[i + 4];
     return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+}
+
+enum { KL_MOST_LINES = 4 }; /* that are summed in registers */
+
+KL_INLINE void kl_vector_times_lines(kl_vector vector, const kl_dense *matrix, uint32_t column,
+                                     int lines, float *out) {
+    kl_lanes sums[2 * KL_MOST_LINES] = {0};
+    for (uint32_t i = 0; i < vector.size; i++) {
+        const kl_lanes *row = (kl_lanes *)(kl_dense_row(matrix, vector.cells[i].index) + column);
+        for (int j = 0; j < 2 * lines; j++)
+            sums[j] += vector.cells[i].value * row[j];
+    }
+    for (int j = 0; j < 2 * lines; j++)
+        ((kl_lanes *)(out + column))[j] = sums[j];
 }
 
 /* `out` becomes `vector` times `matrix`. */
 KL_INLINE void kl_vector_times_dense(kl_vector vector, const kl_dense *matrix, float *out) {
     uint32_t column = 0;
-    for (; column + 2 * KL_LANES <= matrix->stride; column += 2 * KL_LANES) {
-        kl_lanes low = {0};
-        kl_lanes high = {0};
-        for (uint32_t i = 0; i < vector.size; i++) {
-            const kl_lanes *row =
-                (kl_lanes *)(kl_dense_row(matrix, vector.cells[i].index) + column);
-            low += vector.cells[i].value * row[0];
-            high += vector.cells[i].value * row[1];
-        }
-        *(kl_lanes *)(out + column) = low;
-        *(kl_lanes *)(out + column + KL_LANES) = high;
+    for (; column + KL_MOST_LINES * KL_LINE <= matrix->stride; column += KL_MOST_LINES * KL_LINE)
+        kl_vector_times_lines(vector, matrix, column, KL_MOST_LINES, out);
+    if (column + 2 * KL_LINE <= matrix->stride) {
+        kl_vector_times_lines(vector, matrix, column, 2, out);
+        column += 2 * KL_LINE;
     }
-    if (column < matrix->stride) {
-        kl_lanes sum = {0};
-        for (uint32_t i = 0; i < vector.size; i++)
-            sum += vector.cells[i].value *
-                   *(kl_lanes *)(kl_dense_row(matrix, vector.cells[i].index) + column);
-        *(kl_lanes *)(out + column) = sum;
-    }
+    if (column < matrix->stride)
+        kl_vector_times_lines(vector, matrix, column, 1, out);
 }
 
 /* `out` has the rows of `left` and the columns of `right`, and is neither of them. */

@@ -63,12 +63,18 @@ static bool stem_lightly(kl_word *word, int language) {
     return !borrows_english || kl_script_of(kl_word_text(word)) == KL_LATIN;
 }
 
+/* Snowball takes long to find that there is nothing to do. */
+static bool may_have_ending(const kl_word *word, int language) {
+    return language != KL_ENGLISH || !word->length || word->bytes[0] == '\'' ||
+           strchr("'cdegilmnrsty", word->bytes[word->length - 1]);
+}
+
 static void put_stem(kl_buffer *out, kl_stem_rules *rules, int language, kl_word *word) {
     if (language == KL_ENGLISH && put_wordnet(out, rules, word))
         return;
     if (rules->stemming.stemmer != KL_NO_STEMMER &&
         (rules->stemming.first_rules || stem_lightly(word, language)) &&
-        kl_languages[language].snowball)
+        kl_languages[language].snowball && may_have_ending(word, language))
         put_snowball(out, rules, language, word);
     else
         kl_put(out, word->bytes, word->length);
