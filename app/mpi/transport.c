@@ -5,7 +5,8 @@
 #include <time.h>
 
 enum {
-    MOST_BYTES = 1 << 30, /* of one message, whose count is an int */
+    MOST_BYTES = 1 << 30,    /* of one message, whose count is an int */
+    MOST_COMBINED = 2 << 20, /* at once, since MPI takes as much memory again */
     EAGER_POLLS = 200,
     NAP_NANOSECONDS = 20000,
 };
@@ -42,9 +43,9 @@ static void combine(kl_team *team, kl_combination how, void *values, size_t coun
     kl_transport *self = (kl_transport *)team;
     size_t size = ways[how].size;
     self->waiting_seconds -= own_processor_seconds();
-    for (size_t first = 0; first < count; first += MOST_BYTES / size) {
+    for (size_t first = 0; first < count; first += MOST_COMBINED / size) {
         MPI_Iallreduce(MPI_IN_PLACE, (char *)values + first * size,
-                       (int)KL_MIN(count - first, MOST_BYTES / size), ways[how].type,
+                       (int)KL_MIN(count - first, MOST_COMBINED / size), ways[how].type,
                        ways[how].operation, MPI_COMM_WORLD, self->requests);
         await(self->requests);
     }

@@ -2,6 +2,7 @@
  * so far, and in the rare case that the verdict changes, the sources are read again. */
 #include "input/intake.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -235,6 +236,7 @@ bool kl_take_in(kl_intake *intake, char *const *paths, size_t count, kl_error *e
     bool taken = intake->arena.failed ? kl_fail_memory(error) : pass(&self, error);
     kl_set_free(&self.batch);
     free(self.used.items);
+    malloc_trim(0); /* the batches lay between what is kept */
     return taken;
 }
 

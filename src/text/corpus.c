@@ -69,11 +69,9 @@ static void write_row(kl_corpus *corpus, uint32_t row) {
 }
 
 static void write_lexemes(kl_corpus *corpus, const void *user, uint32_t row) {
-    enum { PREFETCH_DISTANCE = 4 };
     const kl_steering *steering = user;
     uint32_t start = corpus->starts[row];
-    uint32_t soon = KL_MIN(row + PREFETCH_DISTANCE, corpus->rows.count - 1);
-    __builtin_prefetch(kl_corpus_tokens(corpus, soon, corpus->starts[soon]));
+    kl_prefetch_tokens_after(corpus, row);
     write_row(corpus, row);
     if (steering->synonym_at)
         kl_steering_apply_synonyms(steering, corpus->items + start,

@@ -64,6 +64,20 @@ static inline const kl_token *kl_corpus_tokens(const kl_corpus *corpus, uint32_t
            (place - corpus->starts[row]);
 }
 
+/* Rows are in the order of their hashes, so a pass over them jumps about in the tokens. */
+KL_INLINE void kl_prefetch_tokens_after(const kl_corpus *corpus, uint32_t row) {
+    enum { DISTANCE = 6, TOKENS_A_LINE = 16, MOST_TOKENS = 80 };
+    if (row + 2 * DISTANCE >= corpus->rows.count)
+        return;
+    __builtin_prefetch(corpus->documents->starts.items +
+                       corpus->rows.documents[row + 2 * DISTANCE]);
+    const uint32_t *starts = corpus->starts + row + DISTANCE;
+    const kl_token *tokens = kl_corpus_tokens(corpus, row + DISTANCE, starts[0]);
+    uint32_t last = KL_MIN(starts[1] - starts[0], MOST_TOKENS) - 1;
+    for (uint32_t i = 0; i < MOST_TOKENS; i += TOKENS_A_LINE)
+        __builtin_prefetch(tokens + KL_MIN(i, last));
+}
+
 /* How a term is written where it first appears; empty if that is on another rank. Ends in NUL. */
 klynge_text kl_corpus_first_form(const kl_corpus *corpus, uint32_t term);
 

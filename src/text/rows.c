@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "text/detect.h"
 
-enum { FEWEST_WORDS_OF_A_TEMPLATE = 8, RANK_BITS = 16 };
+enum { FEWEST_WORDS_OF_A_TEMPLATE = 8, RANK_BITS = 16, PREFETCH_DISTANCE = 48 };
 
 /* A sum over the values, so that the order of the fields does not matter. */
 typedef struct {
@@ -33,9 +33,12 @@ static uint64_t read_document(const kl_documents *documents, const kl_lexicon *l
     text_hash exact = {0};
     text_hash loose = {0};
     bool in_url = false;
+    const kl_token *last = documents->tokens.items + documents->tokens.count - 1;
     const kl_token *end = documents->tokens.items + documents->starts.items[document + 1];
     for (const kl_token *at = documents->tokens.items + documents->starts.items[document]; at < end;
          at++) {
+        __builtin_prefetch(lexicon->facts.items +
+                           kl_token_number(*KL_MIN(at + PREFETCH_DISTANCE, last)));
         if (kl_token_gap(*at) == KL_GAP_FIELD) {
             end_value(&exact);
             end_value(&loose);

@@ -77,6 +77,7 @@ static void read_value(const kl_corpus *corpus, uint32_t row, uint32_t start, ui
 }
 
 static page read_page(const kl_corpus *corpus, uint32_t row) {
+    kl_prefetch_tokens_after(corpus, row);
     page found = {.name = KL_NONE};
     uint32_t last = corpus->starts[row + 1] - 1;
     for (uint32_t start = corpus->starts[row], end = 0; start < last; start = end) {

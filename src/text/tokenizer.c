@@ -102,6 +102,27 @@ static uint32_t kind_of_break(cursor start, cursor end) {
     return KL_PLAIN_BREAK;
 }
 
+/* A table too large for the cache is asked for a value's words first, and read after the value. */
+KL_INLINE bool looks_up_later(const kl_tokenizer *tokenizer) {
+    enum { MOST_CACHED_SLOTS = 1 << 20 };
+    return tokenizer->forms->mask > MOST_CACHED_SLOTS;
+}
+
+static void look_up_from(kl_tokenizer *tokenizer, size_t first) {
+    kl_new_word *words = tokenizer->new_words.items;
+    size_t kept = first;
+    for (size_t i = first; i < tokenizer->new_words.count; i++) {
+        kl_new_word word = words[i];
+        uint32_t form =
+            kl_strings_find_padded(tokenizer->forms, (klynge_text){word.bytes, word.length});
+        if (form == KL_NONE)
+            words[kept++] = word;
+        else
+            tokenizer->tokens.items[word.token_index] |= form;
+    }
+    tokenizer->new_words.count = kept;
+}
+
 /* Writes at `out`, where there is room, and returns the next place. */
 KL_INLINE kl_token *put_word(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap, cursor start,
                              cursor end) {
@@ -110,7 +131,11 @@ KL_INLINE kl_token *put_word(kl_tokenizer *tokenizer, kl_token *out, kl_gap gap,
         *out = kl_token_of(KL_GAP_BREAK, 0);
         return out + 1;
     }
-    uint32_t form = kl_strings_find_padded(tokenizer->forms, word);
+    uint32_t form = KL_NONE;
+    if (looks_up_later(tokenizer))
+        kl_strings_prefetch(tokenizer->forms, word);
+    else
+        form = kl_strings_find_padded(tokenizer->forms, word);
     if (form == KL_NONE) {
         kl_new_word unknown = {word.bytes, (uint32_t)word.length,
                                (uint32_t)(out - tokenizer->tokens.items)};
@@ -195,9 +220,12 @@ void kl_tokenize(kl_tokenizer *tokenizer, klynge_text text, uint32_t field) {
     }
     kl_token *out = tokenizer->tokens.items + tokenizer->tokens.count;
     *out++ = kl_token_of(KL_GAP_FIELD, field);
+    size_t known = tokenizer->new_words.count;
     cursor start = (cursor)text.bytes;
     out = (field & KL_URL_FIELD ? put_url : put_text)(tokenizer, out, start, start + text.length);
     tokenizer->tokens.count = (size_t)(out - tokenizer->tokens.items);
+    if (looks_up_later(tokenizer))
+        look_up_from(tokenizer, known);
 }
 
 bool kl_is_abbreviation(klynge_text word) {
