@@ -47,7 +47,8 @@ static bool divide(const kl_job *job, kl_group *group, int depth, kl_algorithm *
 
 bool kl_run_by_levels(kl_job *job, const kl_level *level, kl_algorithm *algorithm) {
     kl_group *parent = level->parent;
-    if (!algorithm(job, &(kl_level){parent, NULL, 1}))
+    kl_mark mark = kl_arena_mark(job->arena);
+    if (!algorithm(job, &(kl_level){parent, NULL, 1}) || !kl_keep_children(job, parent, mark))
         return false;
     for (uint32_t i = 0; level->depth > 1 && i < parent->child_count; i++)
         if (!kl_job_step(job, "dividing", (double)i / parent->child_count) ||

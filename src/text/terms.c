@@ -5,6 +5,8 @@
 #include "base/claims.h"
 #include "base/sort.h"
 
+enum { PREFETCH_DISTANCE = 8 };
+
 typedef struct {
     uint32_t rows, last_row; /* last_row is one more than the row, 0 for none */
 } tally;
@@ -51,11 +53,15 @@ static uint32_t count_part(kl_corpus *corpus, const kl_census *census, kl_part o
     tallies[no_word] = (tally){1, 0};
     const uint32_t *items = corpus->items;
     uint32_t count = 0;
-    for (uint32_t row = own.first_row; row < own.end_row; row++) {
-        if (census->write_row)
-            census->write_row(corpus, census->user, row);
+    for (uint32_t row = own.first_row, written = row; row < own.end_row; row++) {
+        /* Rows are written a little ahead, so that their tallies can be fetched in time. */
+        for (; census->write_row && written < KL_MIN(row + 3, own.end_row); written++)
+            census->write_row(corpus, census->user, written);
+        uint32_t last = corpus->starts[census->write_row ? written : own.end_row] - 1;
         for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
              place++) {
+            __builtin_prefetch(tallies +
+                               (items[KL_MIN(place + 6 * PREFETCH_DISTANCE, last)] & ~KL_BREAK));
             uint32_t word = kl_pick(items[place] < KL_VALUE, items[place] & ~KL_HINT, no_word);
             tally old = tallies[word];
             seen[count].word = word;
@@ -103,14 +109,23 @@ static uint64_t common_place(const kl_corpus *corpus, uint32_t place, uint32_t *
     return (uint64_t)corpus->rows.numbers[*row] << 32 | (place - corpus->starts[*row]);
 }
 
+static uint32_t lexeme_at(const kl_census *census, sightings seen, uint32_t i) {
+    uint32_t word = seen.items[KL_MIN(i, seen.count - 1)].word;
+    return census->lexemes ? census->lexemes[word] : word;
+}
+
 /* Words have other numbers on other ranks, so they go by the hash of their lexeme. */
 static kl_claim *claim_words(const kl_corpus *corpus, const kl_census *census, sightings seen,
                              kl_arena *arena) {
+    const kl_strings *lexemes = &corpus->lexicon->lexemes;
     kl_claim *claims = KL_NEW(arena, kl_claim, seen.count);
     for (uint32_t i = 0, row = 0; claims && i < seen.count; i++) {
+        __builtin_prefetch(lexemes->ends.items +
+                           lexeme_at(census, seen, i + 2 * PREFETCH_DISTANCE));
+        __builtin_prefetch(
+            kl_strings_get(lexemes, lexeme_at(census, seen, i + PREFETCH_DISTANCE)).bytes);
         sighting own = seen.items[i];
-        klynge_text lexeme = kl_strings_get(&corpus->lexicon->lexemes,
-                                            census->lexemes ? census->lexemes[own.word] : own.word);
+        klynge_text lexeme = kl_strings_get(lexemes, lexeme_at(census, seen, i));
         claims[i] = (kl_claim){XXH3_64bits(lexeme.bytes, lexeme.length),
                                common_place(corpus, own.place, &row), .sum = own.rows};
     }
