@@ -70,12 +70,12 @@ KL_INLINE uint8_t *kl_put_varint(uint8_t *out, uint64_t value) {
 KL_INLINE uint8_t *kl_put_padded_varint(uint8_t *out, uint32_t value) {
     if (value >= 1 << 21)
         return kl_put_varint(out, value);
-    uint32_t second = value >= 1 << 7;
-    uint32_t third = value >= 1 << 14;
-    uint32_t bytes = (value & 0x7F) | (value << 1 & 0x7F00) | (value << 2 & 0x7F0000) |
-                     second << 7 | third << 15;
+    uint32_t bytes = value + (value & ~0x7FU);
+    bytes += bytes & ~0x7FFFU;
+    uint32_t top_bit = (uint32_t)__builtin_clz(bytes | 1) ^ 31;
+    bytes |= 0x8080 & ((1U << top_bit) - 1);
     memcpy(out, &bytes, sizeof bytes);
-    return out + 1 + second + third;
+    return out + 1 + top_bit / 8;
 }
 
 /* Stored bytes on their way in. `overrun` sticks, and all that is read after it is 0. */

@@ -5,12 +5,12 @@
 #include "base/sort.h"
 #include "index/store/words.h"
 
-/* For each document but the last: its occurrences, and then a closer. */
+/* For each document: its occurrences, and then a closer. */
 struct kl_posting_list {
-    uint8_t *bytes;
-    uint32_t used, capacity;
-    uint32_t document, count, after; /* of the last document */
-    uint32_t term;                   /* the list that takes this word's occurrences */
+    uint8_t *at, *end; /* of the room that is left */
+    uint32_t capacity;
+    uint32_t count, after; /* in the document at hand */
+    uint32_t term;         /* the list that takes this word's occurrences */
 };
 
 /* A closer is a zero byte and the document in three more, and then the count as a varint. */
@@ -64,48 +64,58 @@ static uint8_t *take_piece(kl_inverter *inverter, uint32_t capacity) {
     return KL_NEW(&inverter->pool, uint8_t, capacity);
 }
 
+static kl_bytes bytes_of(const kl_posting_list *list) {
+    return (kl_bytes){list->end ? list->end - list->capacity : NULL, list->at, false};
+}
+
 static bool grow_list(kl_inverter *inverter, kl_posting_list *list) {
     uint32_t capacity = KL_MAX(FIRST_CAPACITY, 2 * list->capacity);
     uint8_t *bytes = take_piece(inverter, capacity);
     inverter->failed |= !bytes;
     if (!bytes)
         return false;
-    if (list->bytes) {
+    size_t used = 0;
+    if (list->end) {
         void **outgrown = &inverter->outgrown[__builtin_ctz(list->capacity)];
-        memcpy(bytes, list->bytes, list->used);
-        memcpy(list->bytes, outgrown, sizeof *outgrown);
-        *outgrown = list->bytes;
+        uint8_t *old = list->end - list->capacity;
+        used = (size_t)(list->at - old);
+        memcpy(bytes, old, used);
+        memcpy(old, outgrown, sizeof *outgrown);
+        *outgrown = old;
     }
-    list->bytes = bytes;
+    list->at = bytes + used;
+    list->end = bytes + capacity;
     list->capacity = capacity;
     return true;
 }
 
-KL_INLINE void add_occurrence(kl_inverter *inverter, kl_posting_list *list, uint32_t document,
-                              kl_occurrence word, uint32_t term_length) {
-    if (list->capacity - list->used < LONGEST_STEP && !grow_list(inverter, list))
-        return;
-    /* Whether a document is new to a term is hard to guess, so there is no branch on it. */
-    uint32_t stays = -(uint32_t)((list->document == document) | !list->count);
-    uint8_t *out = list->bytes + list->used;
-    closer last = list->document << 8;
-    uint32_t count = list->count;
-    uint32_t after = list->after & stays;
-    list->document = document;
-    list->count = (count & stays) + 1;
+/* Leaves room for a closer. */
+KL_INLINE void add_occurrence(kl_posting_list *list, kl_occurrence word, uint32_t term_length) {
+    uint32_t after = list->after;
     list->after = word.start + 1;
-    memcpy(out, &last, sizeof last);
-    out += (uint32_t)(kl_put_padded_varint(out + sizeof last, count) - out) & ~stays;
-    out = kl_put_occurrence(out, word, after, term_length);
-    list->used = (uint32_t)(out - list->bytes);
+    list->count++;
+    list->at = kl_put_occurrence(list->at, word, after, term_length);
+}
+
+KL_VECTORISED static void close_document(kl_inverter *inverter, uint32_t document) {
+    closer mark = document << 8;
+    kl_posting_list *lists = inverter->lists.items;
+    const uint32_t *met = inverter->met.items;
+    for (size_t i = 0, count = inverter->met.count; i < count; i++) {
+        kl_posting_list *list = &lists[met[i]];
+        uint8_t *out = mempcpy(list->at, &mark, sizeof mark);
+        list->at = kl_put_padded_varint(out, list->count);
+        list->count = list->after = 0;
+    }
+    inverter->met.count = 0;
 }
 
 KL_INLINE klynge_text written_at(const kl_inverter *inverter, klynge_span word) {
     return (klynge_text){inverter->lowered.items + word.start, word.end - word.start};
 }
 
-/* Most of the time goes in waiting for memory: for a word's slot, its list, and the list's end. So
- * all words take each of these steps together, and ask ahead for the next. */
+/* Much of the time goes in waiting for memory: for a word's slot, and then its list. So all words
+ * take each of these steps together, and ask ahead for the next. */
 KL_VECTORISED static void find_forms(kl_inverter *inverter, const klynge_span *words,
                                      size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -119,35 +129,39 @@ KL_VECTORISED static void find_forms(kl_inverter *inverter, const klynge_span *w
         if (form != KL_NONE)
             __builtin_prefetch(&inverter->lists.items[form]);
     }
-    for (size_t i = 0; i < count; i++) {
-        const kl_posting_list *list = forms[i] == KL_NONE ? NULL : &inverter->lists.items[forms[i]];
-        if (list && list->bytes)
-            __builtin_prefetch(list->bytes + list->used);
-    }
 }
 
-KL_VECTORISED static void invert_words(kl_inverter *inverter, uint32_t document,
-                                       const klynge_span *words, size_t count) {
+KL_VECTORISED static void invert_words(kl_inverter *inverter, const klynge_span *words,
+                                       size_t count) {
+    find_forms(inverter, words, count);
     const char *text = inverter->lowered.items;
     const uint32_t *forms = inverter->forms.items;
-    find_forms(inverter, words, count);
+    kl_posting_list *lists = inverter->lists.items;
+    uint32_t *met = inverter->met.items + inverter->met.count;
     uint32_t paragraph_end = 0;
     for (size_t i = 0; i < count; i++) {
-        if (words[i].start >= paragraph_end)
-            paragraph_end = (uint32_t)(strchrnul(text + words[i].start, '\n') - text);
-        if (forms[i] == KL_NONE)
+        klynge_span word = words[i];
+        uint32_t term = forms[i];
+        if (word.start >= paragraph_end)
+            paragraph_end = (uint32_t)(strchrnul(text + word.start, '\n') - text);
+        if (term == KL_NONE)
             continue;
-        kl_posting_list *list = &inverter->lists.items[forms[i]];
-        uint32_t length = words[i].end - words[i].start;
-        if (list->term != forms[i] || length > KL_LONGEST_WORD) {
-            length = (uint32_t)kl_strings_get(&inverter->words, list->term).length;
-            list = &inverter->lists.items[list->term];
+        uint32_t length = word.end - word.start;
+        if (lists[term].term != term || length > KL_LONGEST_WORD) {
+            term = lists[term].term;
+            length = (uint32_t)kl_strings_get(&inverter->words, term).length;
         }
+        kl_posting_list *list = &lists[term];
+        if (list->end - list->at < LONGEST_STEP && !grow_list(inverter, list))
+            break;
+        /* Whether a term is new to the document is hard to guess, so there is no branch on it. */
+        *met = term;
+        met += !list->count;
         uint32_t next =
-            i + 1 < count && words[i + 1].start < paragraph_end ? words[i + 1].start : words[i].end;
-        add_occurrence(inverter, list, document,
-                       (kl_occurrence){words[i].start, words[i].end, next}, length);
+            i + 1 < count && words[i + 1].start < paragraph_end ? words[i + 1].start : word.end;
+        add_occurrence(list, (kl_occurrence){word.start, word.end, next}, length);
     }
+    inverter->met.count = (size_t)(met - inverter->met.items);
 }
 
 /* Most words are then their own terms, and need no second look-up. */
@@ -169,12 +183,15 @@ uint32_t kl_invert(kl_inverter *inverter, uint32_t document, klynge_text text) {
         piece.end = (uint32_t)(strchrnul(least, '\n') - lowered);
         kl_find_words(&inverter->tokenizer, lowered, piece);
         size_t count = inverter->tokenizer.words.count;
-        if (KL_RESERVE(&inverter->forms, count))
-            invert_words(inverter, document, inverter->tokenizer.words.items, count);
+        if (!count)
+            continue;
+        if (KL_RESERVE(&inverter->forms, count) && KL_RESERVE(&inverter->met, count))
+            invert_words(inverter, inverter->tokenizer.words.items, count);
         else
             inverter->failed = true;
         words += (uint32_t)count;
     }
+    close_document(inverter, document);
     inverter->failed |= inverter->tokenizer.failed;
     return words;
 }
@@ -206,21 +223,19 @@ static uint32_t *order_words(const kl_strings *words, kl_arena *arena) {
 }
 
 static void write_postings(const kl_posting_list *list, kl_draft *draft) {
-    kl_bytes rest = {list->bytes, list->bytes + list->used, false};
-    for (const uint8_t *zero; (zero = memchr(rest.at, 0, (size_t)(rest.end - rest.at)));) {
-        kl_bytes occurrences = {rest.at, zero, false};
-        closer last = 0;
-        memcpy(&last, zero, sizeof last);
-        rest.at = zero + sizeof last;
-        kl_draft_add_posting(draft, last >> 8, (uint32_t)kl_take_varint(&rest), occurrences);
+    for (kl_bytes rest = bytes_of(list); rest.at < rest.end;) {
+        kl_bytes occurrences = {rest.at, rawmemchr(rest.at, 0), false};
+        closer mark = 0;
+        memcpy(&mark, occurrences.end, sizeof mark);
+        rest.at = occurrences.end + sizeof mark;
+        kl_draft_add_posting(draft, mark >> 8, (uint32_t)kl_take_varint(&rest), occurrences);
     }
-    kl_draft_add_posting(draft, list->document, list->count, rest);
 }
 
 KL_INLINE void ask_ahead(const kl_inverter *inverter, uint32_t soon, uint32_t later) {
     __builtin_prefetch(&inverter->lists.items[later]);
     __builtin_prefetch(&inverter->words.ends.items[later]);
-    __builtin_prefetch(inverter->lists.items[soon].bytes);
+    __builtin_prefetch(bytes_of(&inverter->lists.items[soon]).at);
     __builtin_prefetch(kl_strings_get(&inverter->words, soon).bytes);
 }
 
@@ -234,8 +249,7 @@ void kl_write_terms(const kl_inverter *inverter, kl_draft *draft) {
         if (i + 2 * (size_t)PREFETCH_DISTANCE < inverter->lists.count)
             ask_ahead(inverter, order[i + PREFETCH_DISTANCE],
                       order[i + 2 * (size_t)PREFETCH_DISTANCE]);
-        if (list->used)
-            write_postings(list, draft);
+        write_postings(list, draft);
         kl_draft_end_term(draft, kl_strings_get(&inverter->words, order[i]));
     }
     kl_arena_free(&arena);
@@ -245,6 +259,7 @@ void kl_inverter_free(kl_inverter *inverter) {
     kl_strings_free(&inverter->words);
     free(inverter->lists.items);
     free(inverter->forms.items);
+    free(inverter->met.items);
     kl_arena_free(&inverter->pool);
     kl_buffer_free(&inverter->lowered);
     kl_tokenizer_free(&inverter->tokenizer);

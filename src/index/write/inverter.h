@@ -17,6 +17,7 @@ typedef struct {
     size_t memory;      /* about as much as it holds, and will need for writing */
     kl_buffer lowered;
     KL_VECTOR(uint32_t) forms; /* of the words at hand */
+    KL_VECTOR(uint32_t) met;   /* the terms of the document at hand */
     kl_tokenizer tokenizer;
     bool failed; /* out of memory */
 } kl_inverter;

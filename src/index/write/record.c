@@ -38,19 +38,26 @@ static void tidy_character(tidier *self) {
         *self->out++ = self->in[start++];
 }
 
-/* Marks those of eight bytes that may not stay as they are, given that the byte before is visible:
- * all but printable ASCII, and a space before a blank. A ninth byte is read. */
-static uint64_t find_untidy(const uint8_t *at) {
-    const uint64_t ones = 0x0101010101010101U;
-    const uint64_t tops = 0x80 * ones;
-    uint64_t bytes = 0;
-    uint64_t following = 0;
-    memcpy(&bytes, at, sizeof bytes);
-    memcpy(&following, at + 1, sizeof following);
-    uint64_t low = bytes & ~tops;
-    uint64_t odd = bytes | (low + ones) | ~(low + (0x80 - ' ') * ones);
-    uint64_t visible = (low + (0x7F - ' ') * ones) | ((following & ~tops) + (0x7F - ' ') * ones);
-    return (odd | ~visible) & tops;
+typedef int8_t stretch __attribute__((vector_size(16)));
+
+/* Copies a stretch with its line feeds as spaces, given that the byte before is visible. Returns
+ * how many bytes are then right: printable ASCII, and lone blanks before it. One more byte is read.
+ */
+static size_t copy_tidy(uint8_t *out, const uint8_t *in) {
+    stretch bytes;
+    stretch following;
+    memcpy(&bytes, in, sizeof bytes);
+    memcpy(&following, in + 1, sizeof following);
+    bytes ^= (bytes == '\n') & ('\n' ^ ' ');
+    memcpy(out, &bytes, sizeof bytes);
+    stretch tidy = ((bytes > ' ') & (bytes != 0x7F)) |
+                   ((bytes == ' ') & (following > ' ') & (following != 0x7F));
+    uint64_t halves[2];
+    memcpy(halves, &tidy, sizeof halves);
+    if (!~(halves[0] & halves[1]))
+        return sizeof bytes;
+    size_t half = !~halves[0];
+    return 8 * half + (size_t)__builtin_ctzll(~halves[half]) / 8;
 }
 
 static void tidy_up_to(tidier *self, size_t end) {
@@ -58,19 +65,14 @@ static void tidy_up_to(tidier *self, size_t end) {
         tidy_character(self);
         if (self->out == self->start || self->out[-1] <= ' ')
             continue;
-        const uint8_t *in = self->in + self->at;
-        uint8_t *out = self->out;
-        uint64_t untidy = 0;
-        for (const uint8_t *limit = self->in + end; limit - in > 8; in += 8, out += 8) {
-            memcpy(out, in, 8);
-            untidy = find_untidy(in);
-            if (untidy)
-                break;
+        tidier run = *self; /* in registers, which the copied bytes cannot alias */
+        for (size_t taken = sizeof(stretch);
+             taken == sizeof(stretch) && run.at + sizeof(stretch) < end; run.at += taken) {
+            taken = copy_tidy(run.out, run.in + run.at);
+            run.out += taken;
         }
-        size_t more = untidy ? (size_t)__builtin_ctzll(untidy) / 8 : 0;
-        self->line_feeds = 0;
-        self->at = (size_t)(in - self->in) + more;
-        self->out = out + more;
+        run.line_feeds = 0;
+        *self = run;
     }
 }
 

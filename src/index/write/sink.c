@@ -59,7 +59,7 @@ static void write_held(kl_sink *sink, size_t length) {
                         SYNC_FILE_RANGE_WRITE);
 }
 
-void kl_sink_put(kl_sink *sink, const void *bytes, size_t length) {
+void kl_sink_put_across(kl_sink *sink, const void *bytes, size_t length) {
     for (const uint8_t *at = bytes; length;) {
         size_t used = sink->size % KL_SINK_ROOM;
         size_t taken = KL_MIN(length, KL_SINK_ROOM - used);

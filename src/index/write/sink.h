@@ -23,7 +23,18 @@ enum { KL_SINK_ROOM = 1 << 18 };
 bool kl_sink_open(kl_sink *sink, const char *folder, uint64_t number, kl_error *error);
 void kl_sink_close(kl_sink *sink);
 
-void kl_sink_put(kl_sink *sink, const void *bytes, size_t length);
+/* kl_sink_put() for bytes that may fill the room. */
+void kl_sink_put_across(kl_sink *sink, const void *bytes, size_t length);
+
+KL_INLINE void kl_sink_put(kl_sink *sink, const void *bytes, size_t length) {
+    size_t used = sink->size % KL_SINK_ROOM;
+    if (!length || used + length >= KL_SINK_ROOM) {
+        kl_sink_put_across(sink, bytes, length);
+        return;
+    }
+    sink->size += length;
+    memcpy(sink->held + used, bytes, length);
+}
 
 /* Puts zeros up to a multiple of 8, then the table, and returns where that begins. */
 uint64_t kl_sink_put_table(kl_sink *sink, const void *items, size_t count, size_t size);
