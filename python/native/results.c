@@ -146,6 +146,7 @@ static PyObject *make_hit(const void *hits, size_t i) {
                          kl_to_str(hit->snippet),
                          kl_to_list(hit->highlights, hit->highlight_count, make_span),
                          PyFloat_FromDouble(hit->score)};
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     return to_tuple(KL_COUNT(items), items);
 }
 
