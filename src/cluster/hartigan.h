@@ -20,9 +20,9 @@ KL_INLINE uint32_t kl_best_part(const kl_dense *lanes, uint32_t own) {
     const float *restrict dots = kl_dense_row(lanes, KL_DOTS);
     const float *restrict lengths = kl_dense_row(lanes, KL_LENGTHS);
     float *restrict gains = kl_dense_row(lanes, KL_GAINS);
-    for (uint32_t first = 0; first < lanes->stride; first += KL_LINE) {
+    for (uint32_t first = 0; first < lanes->stride; first += KL_LANES) {
 #pragma omp simd
-        for (uint32_t part = first; part < first + KL_LINE; part++) {
+        for (uint32_t part = first; part < first + KL_LANES; part++) {
             float growth = 2 * dots[part] + 1;
             gains[part] = growth / (sqrtf(lengths[part] * lengths[part] + growth) + lengths[part]);
         }

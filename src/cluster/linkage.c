@@ -63,13 +63,13 @@ static float *current_row(linker *link, uint32_t index) {
 }
 
 KL_VECTORISED static kl_cell greatest_entry(const linker *link, const float *row) {
-    float most[KL_LINE];
-    uint32_t where[KL_LINE] = {0};
-    for (uint32_t lane = 0; lane < KL_LINE; lane++)
+    float most[KL_LANES];
+    uint32_t where[KL_LANES] = {0};
+    for (uint32_t lane = 0; lane < KL_LANES; lane++)
         most[lane] = -1;
-    for (uint32_t first = 0; first < link->stride; first += KL_LINE) {
+    for (uint32_t first = 0; first < link->stride; first += KL_LANES) {
 #pragma omp simd
-        for (uint32_t lane = 0; lane < KL_LINE; lane++) {
+        for (uint32_t lane = 0; lane < KL_LANES; lane++) {
             size_t i = (size_t)first + lane;
             float value = row[i] * link->scales[i] + link->offsets[i];
             where[lane] = value > most[lane] ? first : where[lane];
@@ -77,7 +77,7 @@ KL_VECTORISED static kl_cell greatest_entry(const linker *link, const float *row
         }
     }
     kl_cell best = {where[0], most[0]};
-    for (uint32_t lane = 1; lane < KL_LINE; lane++)
+    for (uint32_t lane = 1; lane < KL_LANES; lane++)
         if (most[lane] > best.value)
             best = (kl_cell){where[lane] + lane, most[lane]};
     return best;
@@ -161,7 +161,7 @@ kl_join *kl_link(kl_arena *arena, uint32_t leaves, kl_linkage linkage, kl_simila
                  const void *source) {
     kl_join *joins = KL_NEW(arena, kl_join, leaves);
     kl_mark mark = kl_arena_mark(arena);
-    uint32_t stride = (uint32_t)kl_round_up(leaves, KL_LINE);
+    uint32_t stride = (uint32_t)kl_round_up(leaves, KL_LANES);
     linker link = {arena,
                    leaves,
                    stride,

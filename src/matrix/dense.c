@@ -5,7 +5,7 @@
 enum { ROWS_A_TASK = 128, LEAST_PRODUCTS_A_THREAD = 1 << 20, TOGETHER = 4, SUMMED_ROWS = 256 };
 
 static uint32_t stride_for(uint32_t columns) {
-    return (uint32_t)kl_round_up(KL_MAX(columns, 1), KL_LINE);
+    return (uint32_t)kl_round_up(KL_MAX(columns, 1), KL_LANES);
 }
 
 kl_dense kl_dense_new(kl_arena *arena, uint32_t rows, uint32_t columns) {
@@ -33,11 +33,6 @@ void kl_sparse_times_dense(const kl_matrix *left, const kl_dense *right, const k
         sparse_rows(left, right, out, first);
 }
 
-KL_INLINE void add_line(kl_lanes sums[2], float factor, const float *line) {
-    sums[0] += factor * ((const kl_lanes *)line)[0];
-    sums[1] += factor * ((const kl_lanes *)line)[1];
-}
-
 /* Four rows at a time keep the adders busy; past the end, the last row is done again. */
 KL_VECTORISED static void dense_rows(const kl_dense *left, const kl_dense *right,
                                      const kl_dense *out, uint32_t first) {
@@ -46,15 +41,13 @@ KL_VECTORISED static void dense_rows(const kl_dense *left, const kl_dense *right
         const float *factors[TOGETHER];
         for (uint32_t r = 0; r < TOGETHER; r++)
             factors[r] = kl_dense_row(left, KL_MIN(row + r, last));
-        for (uint32_t column = 0; column < right->stride; column += KL_LINE) {
-            kl_lanes sums[TOGETHER][2] = {0};
+        for (uint32_t column = 0; column < right->stride; column += KL_LANES) {
+            float sums[TOGETHER][KL_LANES] = {0};
             for (uint32_t i = 0; i < left->columns; i++)
                 for (uint32_t r = 0; r < TOGETHER; r++)
-                    add_line(sums[r], factors[r][i], kl_dense_row(right, i) + column);
+                    kl_add_lanes(sums[r], factors[r][i], kl_dense_row(right, i) + column);
             for (uint32_t r = 0; r < TOGETHER; r++)
-                for (int half = 0; half < 2; half++)
-                    ((kl_lanes *)(kl_dense_row(out, KL_MIN(row + r, last)) + column))[half] =
-                        sums[r][half];
+                kl_copy_lanes(kl_dense_row(out, KL_MIN(row + r, last)) + column, sums[r]);
         }
     }
 }
@@ -71,16 +64,15 @@ void kl_dense_times_dense(const kl_dense *left, const kl_dense *right, const kl_
 KL_VECTORISED static void gram_rows(const kl_dense *matrix, const kl_dense *out, uint32_t first,
                                     uint32_t from) {
     uint32_t to = KL_MIN(from + SUMMED_ROWS, matrix->rows);
-    for (uint32_t column = first / KL_LINE * KL_LINE; column < out->stride; column += KL_LINE) {
-        kl_lanes sums[TOGETHER][2] = {0};
+    for (uint32_t column = first / KL_LANES * KL_LANES; column < out->stride; column += KL_LANES) {
+        float sums[TOGETHER][KL_LANES] = {0};
         for (uint32_t row = from; row < to; row++) {
             const float *values = kl_dense_row(matrix, row);
             for (uint32_t r = 0; r < TOGETHER; r++)
-                add_line(sums[r], values[first + r], values + column);
+                kl_add_lanes(sums[r], values[first + r], values + column);
         }
         for (uint32_t r = 0; r < TOGETHER && first + r < out->rows; r++)
-            for (int half = 0; half < 2; half++)
-                ((kl_lanes *)(kl_dense_row(out, first + r) + column))[half] += sums[r][half];
+            kl_add_lanes(kl_dense_row(out, first + r) + column, 1, sums[r]);
     }
 }
 

@@ -9,12 +9,15 @@ static const float DEPENDENT = 4e-6F; /* what rounding leaves of a squared lengt
 
 KL_INLINE void rotate_rows(const kl_dense *matrix, uint32_t p, uint32_t q, float cosine,
                            float sine) {
-    kl_lanes *a = (kl_lanes *)kl_dense_row(matrix, p);
-    kl_lanes *b = (kl_lanes *)kl_dense_row(matrix, q);
-    for (uint32_t i = 0; i < matrix->stride / KL_LANES; i++) {
-        kl_lanes old = a[i];
-        a[i] = cosine * old - sine * b[i];
-        b[i] = sine * old + cosine * b[i];
+    for (uint32_t first = 0; first < matrix->stride; first += KL_LANES) {
+        float *a = kl_dense_row(matrix, p) + first;
+        float *b = kl_dense_row(matrix, q) + first;
+#pragma omp simd
+        for (int i = 0; i < KL_LANES; i++) {
+            float old = a[i];
+            a[i] = cosine * old - sine * b[i];
+            b[i] = sine * old + cosine * b[i];
+        }
     }
 }
 
@@ -58,9 +61,8 @@ void kl_eigen(const kl_dense *matrix, const kl_dense *vectors) {
 }
 
 KL_INLINE void subtract_row(const kl_dense *matrix, uint32_t from, uint32_t row, float factor) {
-    for (uint32_t i = 0; i < matrix->stride / KL_LANES; i++)
-        ((kl_lanes *)kl_dense_row(matrix, from))[i] -=
-            factor * ((kl_lanes *)kl_dense_row(matrix, row))[i];
+    for (uint32_t i = 0; i < matrix->stride; i += KL_LANES)
+        kl_add_lanes(kl_dense_row(matrix, from) + i, -factor, kl_dense_row(matrix, row) + i);
 }
 
 /* Cholesky's elimination, applied to an identity as well. Row j of `mix` ends as the recipe for

@@ -88,7 +88,7 @@ static kl_factors extract(kl_arena *arena, const kl_dense *basis, const kl_dense
 kl_factors kl_svd(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *turned, uint32_t rank,
                   uint32_t iterations, int threads) {
     uint32_t width =
-        (uint32_t)kl_round_up(KL_MIN(rank, matrix->rows) + LEAST_SPARE_COLUMNS, KL_LINE);
+        (uint32_t)kl_round_up(KL_MIN(rank, matrix->rows) + LEAST_SPARE_COLUMNS, KL_LANES);
     kl_dense basis = kl_dense_new(arena, matrix->rows, width);
     kl_dense skewed = kl_dense_new(arena, matrix->rows, width);
     kl_dense image = kl_dense_new(arena, matrix->columns, width);

@@ -52,12 +52,12 @@ KL_VECTORISED static void turn_into_floats(const kl_part_sums *sums, const float
     for (uint32_t column = 0; column < sums->by_column.rows; column++) {
         float *row = kl_dense_row(&sums->by_column, column);
         for (size_t first = 0; first < sums->by_column.stride; first += KL_LANES) {
-            typedef int32_t counters __attribute__((vector_size(sizeof(kl_lanes)), may_alias));
-            kl_lanes sum = __builtin_convertvector(*(counters *)(row + first), kl_lanes) *
-                           *(const kl_lanes *)(steps + first);
-            *(kl_lanes *)(row + first) = sum;
-            *(kl_lanes *)(masses + first) += sum;
-            *(kl_lanes *)(squares + first) += sum * sum;
+#pragma omp simd
+            for (size_t part = first; part < first + KL_LANES; part++) {
+                row[part] = (float)((counter *)row)[part] * steps[part];
+                masses[part] += row[part];
+                squares[part] += row[part] * row[part];
+            }
         }
     }
 }

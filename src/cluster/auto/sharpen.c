@@ -85,6 +85,8 @@ KL_VECTORISED static void weigh_column(const mixture *model, uint32_t column) {
 KL_VECTORISED static kl_cell judge_row(const mixture *model, uint32_t row, float *scores) {
     kl_vector words = kl_row(model->matrix, row);
     uint32_t own = model->partition.part_of[row];
+    for (uint32_t i = 0; own != KL_NONE && i < words.size; i++)
+        __builtin_prefetch(kl_dense_row(&model->counts.by_column, words.cells[i].index) + own);
     kl_vector_times_dense(words, &model->evidence, scores);
     float weight = 0;
     float without_itself = 0;
