@@ -81,8 +81,8 @@ bool kl_read_tag(const char *at, const char *end, kl_tag *found) {
 }
 
 bool kl_next_closing_tag(const char **at, const char *end, kl_tag *found) {
-    while ((*at = memmem(*at, (size_t)(end - *at), "</", 2)))
-        if (kl_read_tag((*at)++, end, found))
+    while ((*at = memchr(*at, '<', (size_t)(end - *at))))
+        if (++*at < end && **at == '/' && kl_read_tag(*at - 1, end, found))
             return true;
     return false;
 }
