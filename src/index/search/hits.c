@@ -48,6 +48,18 @@ static void find_matches(const presenter *self, uint32_t document) {
     }
 }
 
+/* Takes a copy, so that a hit without a snippet can keep its record in registers. */
+static void add_snippet(const presenter *self, uint32_t rank, kl_stored_document stored) {
+    kl_search *search = self->search;
+    owned_hits *out = self->out;
+    find_matches(self, out->documents[rank] - self->segment->base);
+    out->snippets[rank] =
+        kl_choose_snippet(&stored, &search->locator.matches, self->snippet_length);
+    if (!kl_show_snippet(&stored, out->snippets[rank], &search->locator.matches, &out->hits[rank],
+                         &out->arena))
+        kl_fail_damaged(search->error, self->segment->path, "a record's text is not UTF-8");
+}
+
 static void present_hit(const presenter *self, uint32_t rank, float score) {
     kl_search *search = self->search;
     owned_hits *out = self->out;
@@ -57,15 +69,10 @@ static void present_hit(const presenter *self, uint32_t rank, float score) {
                           self->snippet_length ? KL_READ_TEXT : KL_READ_NAMES, &stored,
                           search->error))
         return;
-    klynge_hit *hit = &out->hits[rank];
-    *hit = (klynge_hit){stored.id, stored.url, stored.title, kl_text_of(""), NULL, 0, score};
-    if (!self->snippet_length)
-        return;
-    find_matches(self, document);
-    out->snippets[rank] =
-        kl_choose_snippet(&stored, &search->locator.matches, self->snippet_length);
-    if (!kl_show_snippet(&stored, out->snippets[rank], &search->locator.matches, hit, &out->arena))
-        kl_fail_damaged(search->error, self->segment->path, "a record's text is not UTF-8");
+    out->hits[rank] =
+        (klynge_hit){stored.id, stored.url, stored.title, kl_text_of(""), NULL, 0, score};
+    if (self->snippet_length)
+        add_snippet(self, rank, stored);
 }
 
 /* Records lie far apart, so it pays to wait for all their heads at once. */

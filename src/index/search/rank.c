@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "index/search/order.h"
 #include "index/search/search.h"
 
 static const float k1 = 1.2F;
@@ -193,13 +194,10 @@ static bool pick_best(scorer *self, uint32_t top, kl_ranking *ranking) {
     kl_arena *arena = self->search->arena;
     if (self->count > top)
         keep_best(self, top);
-    const uint32_t *order = kl_order(arena, make_keys(self), self->count);
-    uint32_t *ranks = KL_NEW(arena, uint32_t, self->count);
+    uint32_t count = self->count;
+    uint32_t *ranks = kl_ranks_of(arena, make_keys(self), count);
     if (!kl_search_ok(self->search))
         return false;
-    uint32_t count = self->count;
-    for (uint32_t rank = 0; rank < count; rank++)
-        ranks[order[rank]] = rank;
     uint32_t kept = count > top ? 0 : count;
     for (uint32_t i = kept; i < count; i++) {
         uint32_t rank = ranks[i];
