@@ -2,20 +2,9 @@
 #include <omp.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "cli/program.h"
 #include "transport.h"
-
-static void share_cores(void) {
-    MPI_Comm machine;
-    int neighbours = 1;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &neighbours);
-    MPI_Comm_free(&machine);
-    int cores = (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours;
-    omp_set_num_threads(KL_MAX(KL_MIN(cores, omp_get_max_threads()), 1));
-}
 
 static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
@@ -53,7 +42,7 @@ int main(int argc, char **argv) {
         fputs("klynge: out of memory\n", stderr);
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
-    share_cores();
+    omp_set_num_threads(KL_MAX(KL_MIN(transport.own_cores, omp_get_max_threads()), 1));
     kl_program program = {"klynge-mpi", "clusters on all ranks that mpiexec or srun has started.",
                           commands, transport.team.size > 1 ? &transport.team : NULL};
     double start = processor_seconds();

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     MOST_BYTES = 1 << 30,    /* of one message, whose count is an int */
@@ -18,11 +19,11 @@ static double own_processor_seconds(void) {
 }
 
 /* MPI_Wait() spins, which starves the ranks that are waited for where they outnumber the cores. */
-static void await(MPI_Request *request) {
+static void await(const kl_transport *self, MPI_Request *request) {
     int done = 0;
     for (long polls = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;
          polls++) {
-        if (polls < EAGER_POLLS)
+        if (self->own_cores || polls < EAGER_POLLS)
             sched_yield();
         else
             nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
@@ -47,7 +48,7 @@ static void combine(kl_team *team, kl_combination how, void *values, size_t coun
         MPI_Iallreduce(MPI_IN_PLACE, (char *)values + first * size,
                        (int)KL_MIN(count - first, MOST_COMBINED / size), ways[how].type,
                        ways[how].operation, MPI_COMM_WORLD, self->requests);
-        await(self->requests);
+        await(self, self->requests);
     }
     self->waiting_seconds += own_processor_seconds();
     self->steps++;
@@ -82,13 +83,23 @@ static void swap(kl_team *team, const kl_parcel *out, const kl_parcel *in) {
     int count = 0;
     for (size_t offset = 0; (count = start_messages(self, out, in, offset)); offset += MOST_BYTES)
         while (count)
-            await(&self->requests[--count]);
+            await(self, &self->requests[--count]);
     self->waiting_seconds += own_processor_seconds();
     self->steps++;
 }
 
+static int share_of_cores(void) {
+    MPI_Comm machine;
+    int neighbours = 1;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_size(machine, &neighbours);
+    MPI_Comm_free(&machine);
+    return (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours;
+}
+
 bool kl_transport_open(kl_transport *transport) {
-    *transport = (kl_transport){.team = {.combine = combine, .swap = swap}};
+    *transport =
+        (kl_transport){.team = {.combine = combine, .swap = swap}, .own_cores = share_of_cores()};
     MPI_Comm_rank(MPI_COMM_WORLD, &transport->team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &transport->team.size);
     transport->requests = calloc(2 * (size_t)transport->team.size, sizeof(MPI_Request));

@@ -8,6 +8,7 @@
 
 typedef struct {
     kl_team team;
+    int own_cores;         /* 0 where the ranks of a machine outnumber its cores */
     MPI_Request *requests; /* two for each rank */
 
     uint64_t steps, bytes_sent;
