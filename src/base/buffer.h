@@ -36,8 +36,8 @@ typedef struct {
 } kl_buffer;
 
 static inline bool kl_make_room(kl_buffer *buffer, size_t length) {
-    if (!buffer->failed && !KL_RESERVE(buffer, length + 1))
-        buffer->failed = true;
+    if (!buffer->failed && length >= buffer->capacity - buffer->count)
+        buffer->failed = !kl_grow(&buffer->items, &buffer->capacity, buffer->count + length + 1, 1);
     return !buffer->failed;
 }
 
