@@ -29,7 +29,7 @@ kl_matrix kl_first_rows(const kl_job *job, const kl_matrix *matrix, uint32_t siz
     kl_combine(corpus->team, arena, KL_SUM_32, starts, size);
     uint32_t cells = arena->failed ? 0 : kl_sizes_to_starts(starts, size);
     kl_matrix all = {size, own.columns, starts, KL_ZEROS(arena, kl_cell, cells + 1)};
-    for (uint32_t row = 0; !arena->failed && row < own.rows; row++)
+    for (uint32_t row = 0; starts && !arena->failed && row < own.rows; row++)
         memcpy(kl_row(&all, corpus->rows.numbers[row]).cells, kl_row(&own, row).cells,
                kl_row(&own, row).size * sizeof(kl_cell));
     kl_combine(corpus->team, arena, KL_OR, all.cells, cells * sizeof(kl_cell));

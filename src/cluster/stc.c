@@ -59,11 +59,11 @@ static float best_possible(const kl_job *job, uint32_t frequency) {
     float rarest = logf(rows / (float)frequency);
     float of_common_word = fminf(-logf((float)job->settings->stc.common_words), rarest) + 1 / rows;
     float best = 0;
-    for (uint16_t words = 1; words < KL_LONGEST_PHRASE; words++) {
+    for (int words = 1; words < KL_LONGEST_PHRASE; words++) {
         kl_phrase ideal = {.uses = MANY_REPEATS * frequency,
                            .frequency = frequency,
                            .length = KL_LONGEST_PHRASE,
-                           .topical_words = words};
+                           .topical_words = (uint16_t)words};
         float rarity = (float)words * rarest + (float)(KL_LONGEST_PHRASE - words) * of_common_word;
         best = fmaxf(best, plain_score(job, &ideal, rarity));
     }

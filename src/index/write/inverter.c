@@ -223,7 +223,7 @@ static uint32_t *order_words(const kl_strings *words, kl_arena *arena) {
 }
 
 static void write_postings(const kl_posting_list *list, kl_draft *draft) {
-    for (kl_bytes rest = bytes_of(list); rest.at < rest.end;) {
+    for (kl_bytes rest = bytes_of(list); rest.at && rest.at < rest.end;) {
         kl_bytes occurrences = {rest.at, rawmemchr(rest.at, 0), false};
         closer mark = 0;
         memcpy(&mark, occurrences.end, sizeof mark);
