@@ -6,8 +6,9 @@
 
 enum { MEANING_COLUMN = 28 };
 
-const char kl_sources_help[] = "A source is a JSON, JSON Lines, CSV, TSV or text file, gzipped or "
-                               "not, a folder, or - for standard input.";
+const char kl_sources_help[] =
+    "A source is a file, gzipped or not, a folder, or - for standard input. Files may be "
+    "JSON, JSON Lines, CSV, TSV, XLSX, DOCX, PDF, Carrot2's XML, HTML, WARC or text.";
 
 void kl_put_meaning(kl_buffer *out, const kl_option *option) {
     kl_put_string(out, option->meaning);
