@@ -99,7 +99,8 @@ test-page: packages
 	$(MAKE) all
 	KLYNGE=$(BUILD)/klynge PYTHONPATH=tests/cli $(PYTHON) -B -m unittest discover -s tests/page
 
-test-packages: PACKAGES += $(WHEEL_PACKAGES) $(DEB_PACKAGES) g++ lintian man-db zsh fish
+test-packages: PACKAGES += $(WHEEL_PACKAGES) $(DEB_PACKAGES) $(MPI_PACKAGES) g++ lintian man-db zsh \
+                           fish
 test-packages: packages
 	tests/packages/run.sh
 

@@ -18,7 +18,7 @@ set_target_properties(klynge-command PROPERTIES OUTPUT_NAME klynge)
 target_link_libraries(klynge-command PRIVATE klynge-cli klynge-server)
 add_custom_target(klynge-programs DEPENDS klynge-command)
 
-if(KLYNGE_MPI AND EXISTS ${PROJECT_SOURCE_DIR}/app/mpi/CMakeLists.txt)
+if(KLYNGE_MPI)
   find_package(MPI COMPONENTS C)
   if(MPI_C_FOUND)
     add_subdirectory(app/mpi)

@@ -65,6 +65,4 @@ foreach(path IN LISTS EXAMPLES)
 endforeach()
 set_tests_properties(examples/topics PROPERTIES PASS_REGULAR_EXPRESSION "[Ss]olar [Pp]anel")
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/memory/CMakeLists.txt)
-  add_subdirectory(memory)
-endif()
+add_subdirectory(memory)

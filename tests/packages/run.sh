@@ -48,6 +48,7 @@ complete_in_bash() {
 check_manual() {
     local share=$1
     prints '--save-model FILE' man --local-file "$share/man/man1/klynge.1"
+    prints '^ *mpiexec ' man --manpath="$share/man" klynge-mpi
     prints '^search serve$' complete_in_bash "$share/bash-completion/completions/klynge" klynge se
     prints '^stc shoc$' complete_in_bash "$share/bash-completion/completions/klynge" \
         klynge cluster --algorithm s
@@ -56,10 +57,17 @@ check_manual() {
     zsh -n "$share/zsh/site-functions/_klynge"
 }
 
+check_programs() {
+    local bin=$1
+    prints planet "$bin/klynge" cluster mercury.json
+    mpiexec -n 2 "$bin/klynge-mpi" cluster mercury.json >ranks
+    "$bin/klynge" cluster mercury.json | diff - ranks
+}
+
 check_install() {
     local prefix=$work/prefix flags
     make_klynge install PREFIX="$prefix"
-    prints planet "$prefix/bin/klynge" cluster mercury.json
+    check_programs "$prefix/bin"
     check_manual "$prefix/share"
     diff <(nm -D --defined-only "$prefix/lib/libklynge.so.0" | grep -oP ' [^A] \K\w+' | sort) \
         <(cc -E "$prefix/include/klynge.h" | grep -oP 'klynge_\w+(?=\()' | sort)
@@ -89,7 +97,7 @@ check_deb() {
     mkdir -p system/var/lib/dpkg
     quietly env PATH="$PATH:/sbin" dpkg --root=system --log=dpkg.log --force-depends,not-root \
         --install "$root"/build/*.deb
-    prints planet system/usr/bin/klynge cluster mercury.json
+    check_programs system/usr/bin
     check_loaded_libraries system/usr/bin/klynge
     use_with_cmake packaged -DCMAKE_PREFIX_PATH="$work/system/usr"
 }
