@@ -142,8 +142,9 @@ kl_vector kl_keep_own(const kl_job *job, const kl_excerpt *excerpt, kl_vector ro
 
 bool kl_run_alone(const kl_job *job, const kl_level *level, kl_algorithm *algorithm) {
     kl_group *parent = level->parent;
+    const kl_matrix *set = KL_ONE_ROW(parent->members);
     kl_excerpt all;
-    if (!kl_excerpt_of(&all, job, KL_ONE_ROW(parent->members)))
+    if (!kl_excerpt_of(&all, job, set))
         return false;
     kl_group root = {.members = kl_row(&all.sets, 0)};
     if (!algorithm(&all.job, &(kl_level){&root, NULL, 1}))

@@ -34,8 +34,9 @@ bool kl_group_copies(const kl_job *job, const kl_level *top) {
         return kl_job_ok(job);
     uint32_t tried = most - root->child_count + SPARE_TRIES;
     kl_vector own = most_copied(job, root, tried);
+    const kl_matrix *set = KL_ONE_ROW(own);
     kl_excerpt copied;
-    if (!kl_total(job, own.size) || !kl_excerpt_of(&copied, job, KL_ONE_ROW(own)))
+    if (!kl_total(job, own.size) || !kl_excerpt_of(&copied, job, set))
         return kl_job_ok(job);
     kl_vector rows = kl_row(&copied.sets, 0);
     const uint32_t *order = kl_order_cells(job->arena, rows);

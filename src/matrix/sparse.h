@@ -34,7 +34,7 @@ static inline uint32_t kl_cell_count(const kl_matrix *matrix) {
     return matrix->starts[matrix->rows];
 }
 
-/* A vector as a matrix, for as long as the enclosing block lasts. */
+/* A vector as a matrix, for as long as the enclosing block lasts; an `if` is a block too. */
 #define KL_ONE_ROW(vector) (&(kl_matrix){1, 0, (uint32_t[]){0, (vector).size}, (vector).cells})
 
 /* No rows yet, and room for so many rows and cells. */
