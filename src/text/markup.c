@@ -181,6 +181,7 @@ static void strip(stripper *self) {
 }
 
 /* Feeds escape their HTML once more, so entities without any tags are given a second pass. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): written through `out` */
 size_t kl_strip_markup(char *bytes, size_t length) {
     for (int pass = 0; pass < 2 && kl_may_hold_markup((klynge_text){bytes, length}); pass++) {
         stripper self = {.start = bytes, .out = bytes, .at = bytes, .end = bytes + length};

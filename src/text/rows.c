@@ -184,7 +184,7 @@ static void find_languages(kl_rows *rows, const kl_evidence *evidence,
         memset(rows->languages, rows->main_language, rows->count);
     else
         detect_languages(rows, evidence, options, crew);
-    if (crew.arena->failed)
+    if (crew.arena->failed || rows->main_language < 0)
         return;
     rows->present = kl_only(rows->main_language);
     for (uint32_t row = 0; row < rows->count; row++)

@@ -57,6 +57,7 @@ KL_INLINE uint32_t take(reader *in) {
 /* `firsts` ascends to a number that no lead reaches: a lead from firsts[n] on has n more units. */
 KL_INLINE uint32_t take_number(reader *in, uint32_t lead, const uint32_t *firsts) {
     int more = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no lead is KL_NONE */
     while (lead >= firsts[more + 1])
         more++;
     uint32_t number = lead - firsts[more];

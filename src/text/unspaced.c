@@ -13,7 +13,7 @@ static void cut_by_icu(kl_segmenter *segmenter, const UChar *run, uint32_t lengt
     uint16_t bytes = 0;
     for (int32_t at = 0, end = 0;
          U_SUCCESS(status) && (end = ubrk_next(segmenter->icu)) != UBRK_DONE;) {
-        for (; at < end; at++)
+        for (; at < KL_MIN(end, (int32_t)length); at++)
             bytes += U16_IS_SURROGATE(run[at]) ? U8_MAX_LENGTH / 2 : KL_LETTER_BYTES;
         cuts->ends[cuts->count++] = bytes;
     }
