@@ -66,3 +66,9 @@ endforeach()
 set_tests_properties(examples/topics PROPERTIES PASS_REGULAR_EXPRESSION "[Ss]olar [Pp]anel")
 
 add_subdirectory(memory)
+
+# Only clang can link the fuzzers. Compiling them here shows a break early, and serves the linter.
+file(GLOB FUZZ_SOURCES CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz-sources OBJECT ${FUZZ_SOURCES})
+target_compile_definitions(fuzz-sources PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(fuzz-sources PRIVATE klynge-cli klynge-server)
