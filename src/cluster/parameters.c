@@ -99,7 +99,7 @@ static const kl_parameter table[] = {
 
     CHOICE("lingo.factorization", "nmf", "nmf|svd", lingo.factorization,
            "how the matrix's base vectors are found"),
-    INTEGER("lingo.iterations", 8, 1, 1000, lingo.iterations, "rounds of NMF"),
+    INTEGER("lingo.iterations", 4, 1, 1000, lingo.iterations, "rounds of NMF"),
     REAL("lingo.norm-share", 0.95, 0.01, 1, lingo.norm_share,
          "the part of the matrix's Frobenius norm that the base vectors keep"),
     REAL("lingo.label-similarity", 0.7, 0, 1, lingo.label_similarity,
