@@ -3,7 +3,7 @@
 #define KL_ANSWERING_H
 
 #include "console.h"
-#include "input/intake.h"
+#include "input/intake/intake.h"
 #include "output/answer.h"
 
 /* Appends the answer as --format and --batch ask. */

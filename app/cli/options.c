@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "command.h"
 #include "console.h"
-#include "input/packing.h"
+#include "input/intake/packing.h"
 
 enum { FIRST_OPTION = 256 }; /* getopt_long() returns this plus an option's index */
 

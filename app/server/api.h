@@ -2,7 +2,7 @@
 #ifndef KL_API_H
 #define KL_API_H
 
-#include "input/json.h"
+#include "input/json/json.h"
 #include "server/exchange.h"
 
 /* A flag is on when it is "true" or has no value. */

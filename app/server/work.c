@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "input/json.h"
+#include "input/json/json.h"
 #include "input/limits.h"
 
 enum {

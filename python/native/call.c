@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "input/json.h"
+#include "input/json/json.h"
 
 enum { MOST_IDLE_CONTEXTS = 4, MS_BETWEEN_LOOKS = 50 };
 

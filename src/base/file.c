@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,12 @@ static bool open_beside(kl_new_file *draft, mode_t mode) {
     if (draft->file < 0)
         draft->name[0] = '\0';
     return draft->file >= 0;
+}
+
+bool kl_is_own_new_file(const char *name) {
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "*.%d-[0-9]*.part", (int)getpid());
+    return !fnmatch(pattern, name, 0);
 }
 
 bool kl_new_file_open(kl_new_file *draft, const char *path, kl_error *error) {

@@ -22,6 +22,9 @@ bool kl_new_file_open(kl_new_file *draft, const char *path, kl_error *error);
 bool kl_new_file_write(kl_new_file *draft, klynge_text content, kl_error *error);
 bool kl_new_file_close(kl_new_file *draft, bool is_whole, kl_error *error);
 
+/* Is this the name of such a file, which the program itself has open? */
+bool kl_is_own_new_file(const char *name);
+
 /* False, with errno set, unless all was written. */
 bool kl_write_all(int file, klynge_text content);
 

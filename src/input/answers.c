@@ -1,8 +1,8 @@
 /* Saved answers, in klynge's JSON or Carrot2's. */
 #include <math.h>
 
+#include "input/json/values.h"
 #include "input/judged.h"
-#include "input/values.h"
 
 typedef struct {
     const kl_sets *sets;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/file.h"
 #include "input/page/records.h"
 #include "input/pieces.h"
 
@@ -70,6 +71,11 @@ static FTSENT *next_entry(FTS *walk, const char *path, kl_error *error) {
     return found;
 }
 
+static bool is_own_output(const FTSENT *found) {
+    return kl_name_among(kl_extension_of(found->fts_name), "part") &&
+           kl_is_own_new_file(found->fts_name);
+}
+
 static bool list_files(const char *path, kl_arena *paths, entries *files, kl_error *error) {
     char *roots[] = {kl_arena_string(paths, path, strlen(path)), NULL};
     FTS *walk = roots[0] ? fts_open(roots, FTS_LOGICAL, NULL) : NULL;
@@ -77,7 +83,7 @@ static bool list_files(const char *path, kl_arena *paths, entries *files, kl_err
         return fail_listing(path, errno, error);
     for (FTSENT *found; (found = next_entry(walk, path, error));) {
         const char *obstacle = found->fts_info == FTS_DP ? NULL : obstacle_of(found);
-        if (!obstacle && found->fts_info != FTS_F)
+        if (!obstacle && (found->fts_info != FTS_F || is_own_output(found)))
             continue;
         if (obstacle && !found->fts_level)
             fail_listing(path, found->fts_errno, error);

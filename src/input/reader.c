@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "input/json.h"
+#include "input/json/json.h"
 #include "input/source.h"
 
 bool kl_is_folder(const char *path) {

@@ -1,8 +1,8 @@
 /* One file on its way into a set: what the readers of the formats share.
  *
- * reader.c and folder.c walk the sources, and formats.c picks a reader for each file: json_*.c and
- * replies.c; csv*.c, layout.c and table*.c; carrot2_xml.c; pdf.c; office/ or page/. Then fields.c
- * and names.c find the text among the set's fields.
+ * reader.c and folder.c walk the sources, and formats.c picks a reader for each file: json/,
+ * table/, office/, page/, carrot2_xml.c or pdf.c. Then fields.c and names.c find the text among the
+ * fields.
  */
 #ifndef KL_SOURCE_H
 #define KL_SOURCE_H

@@ -34,6 +34,14 @@ class Streaming(CommandTest):
         self.assertIn("solar panel", found)
         self.assertNotIn("walnut orchard", found)
 
+    def test_output_that_is_being_written_is_no_source(self):
+        self.write("a.jsonl", json_lines([{"text": "walnut", "data": BALLAST}] * 200))
+        self.write("notes/b.txt", "orchard")
+        self.klynge("extract", "a.jsonl", "notes", "--output=notes/out")
+        written = (self.folder / "notes/out").read_text()
+        (self.folder / "notes/out").unlink()
+        self.assertEqual(written, self.klynge("extract", "a.jsonl", "notes")[0])
+
     def test_progress_names_the_stages(self):
         _, stages = self.klynge("cluster", "--progress", stdin=LINES)
         self.assertIn("klynge: reading words\n", stages)

@@ -2,9 +2,9 @@
 #ifndef KL_WORKBOOK_H
 #define KL_WORKBOOK_H
 
-#include "input/layout.h"
 #include "input/office/links.h"
 #include "input/office/numbers.h"
+#include "input/table/layout.h"
 
 typedef struct {
     const char *name, *part;

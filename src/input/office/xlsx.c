@@ -3,7 +3,7 @@
 
 #include "input/office/choice.h"
 #include "input/office/office.h"
-#include "input/table.h"
+#include "input/table/table.h"
 
 typedef struct {
     const kl_sheet *sheet;

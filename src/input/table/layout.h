@@ -2,7 +2,7 @@
 #ifndef KL_LAYOUT_H
 #define KL_LAYOUT_H
 
-#include "input/csv.h"
+#include "input/table/csv.h"
 
 enum { KL_BYTES_JUDGED = 1 << 20 };
 

@@ -1,5 +1,5 @@
 /* The replies of Elasticsearch, OpenSearch and Solr, as they come. */
-#include "input/json_records.h"
+#include "input/json/records.h"
 
 typedef struct {
     kl_json *json;

@@ -1,7 +1,7 @@
-#include "input/transfer.h"
+#include "input/intake/transfer.h"
 
 #include "base/sort.h"
-#include "input/packing.h"
+#include "input/intake/packing.h"
 
 static void pack_record(kl_buffer *out, const kl_set *set, size_t record, size_t number) {
     const kl_record *own = &set->records.items[record];

@@ -1,5 +1,5 @@
 /* JSON Lines, a block of lines at a time on all threads. */
-#include "input/json.h"
+#include "input/json/json.h"
 #include "input/pieces.h"
 
 static bool take_block(void *user, kl_source *part, kl_piece *block) {

@@ -2,7 +2,7 @@
 #ifndef KL_CSV_H
 #define KL_CSV_H
 
-#include "input/table_row.h"
+#include "input/table/table_row.h"
 
 typedef struct {
     char separator;

@@ -1,5 +1,5 @@
 /* A JSON object that is no document but holds them, as web services and pandas write it. */
-#include "input/json_records.h"
+#include "input/json/records.h"
 #include "input/names.h"
 
 static const char list_names[] = "results|items|data|records|rows|docs|hits|value|entries|issues|"

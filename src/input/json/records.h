@@ -4,7 +4,7 @@
 
 #include <json-c/json.h>
 
-#include "input/json.h"
+#include "input/json/json.h"
 
 /* The place of the next document of an array: its number from 1. */
 static inline kl_place kl_json_next_item(kl_json *json) {

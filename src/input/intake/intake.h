@@ -4,8 +4,8 @@
 #define KL_INTAKE_H
 
 #include "input/fields.h"
+#include "input/intake/transfer.h"
 #include "input/reader.h"
-#include "input/transfer.h"
 
 typedef enum { KL_KEEP_IDS, KL_KEEP_TITLES, KL_KEEP_ALL } kl_keep;
 

@@ -1,13 +1,13 @@
 /* Which fields are text is certain only after the last record. Batches are added by what is known
  * so far, and in the rare case that the verdict changes, the sources are read again. */
-#include "input/intake.h"
+#include "input/intake/intake.h"
 
 #include <malloc.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "input/pool.h"
-#include "input/shares.h"
+#include "input/intake/pool.h"
+#include "input/intake/shares.h"
 #include "input/shown.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "input/table.h"
+#include "input/table/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "input/shares.h"
+#include "input/intake/shares.h"
 
 #include <sys/stat.h>
 #include <xxhash.h>

@@ -1,4 +1,4 @@
-#include "input/csv.h"
+#include "input/table/csv.h"
 
 #include <csv.h>
 

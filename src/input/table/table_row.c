@@ -1,4 +1,4 @@
-#include "input/table_row.h"
+#include "input/table/table_row.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef KL_TABLE_H
 #define KL_TABLE_H
 
-#include "input/layout.h"
 #include "input/source.h"
+#include "input/table/layout.h"
 
 /* Zero it and set `layout`. Once it has its columns it is only read, by any number of threads. */
 typedef struct {

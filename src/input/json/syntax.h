@@ -4,7 +4,7 @@
 
 #include <json-c/json.h>
 
-#include "input/json.h"
+#include "input/json/json.h"
 
 /* Both skip blanks first. */
 bool kl_json_comes_next(kl_json *json, char sign);

@@ -1,6 +1,6 @@
-#include "input/pool.h"
+#include "input/intake/pool.h"
 
-#include "input/packing.h"
+#include "input/intake/packing.h"
 
 static void pack_findings(kl_buffer *out, const kl_set *set, const kl_survey *survey) {
     kl_put(out, survey, sizeof *survey);

@@ -1,4 +1,4 @@
-#include "input/layout.h"
+#include "input/table/layout.h"
 
 #include <ctype.h>
 

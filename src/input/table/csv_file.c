@@ -1,6 +1,6 @@
 /* CSV and TSV, a block of whole rows at a time on all threads. */
 #include "input/pieces.h"
-#include "input/table.h"
+#include "input/table/table.h"
 
 /* What a piece's `item` says about its rows. */
 enum { ARE_QUOTED = 1, ARE_LAST = 2 };

@@ -1,6 +1,6 @@
-#include "input/values.h"
+#include "input/json/values.h"
 
-#include "input/json_syntax.h"
+#include "input/json/syntax.h"
 #include "input/stream.h"
 
 static bool handle_next(kl_json *json, kl_value_handler handle, void *user) {

@@ -1,5 +1,5 @@
 /* A JSON file: a request, a search engine's reply, an array, or any number of values in a row. */
-#include "input/json.h"
+#include "input/json/json.h"
 #include "input/source.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "input/json_records.h"
+#include "input/json/records.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "input/json_syntax.h"
+#include "input/json/syntax.h"
 
 #include <errno.h>
 

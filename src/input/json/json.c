@@ -1,7 +1,7 @@
-#include "input/json.h"
+#include "input/json/json.h"
 
-#include "input/json_records.h"
-#include "input/json_syntax.h"
+#include "input/json/records.h"
+#include "input/json/syntax.h"
 
 /* ---- Documents ---- */
 
