@@ -1,8 +1,10 @@
 /* Users' text in each output format. */
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 
@@ -93,8 +95,23 @@ static void numbers_are_short_and_a_strength_stays_above_zero(void **state) {
     assert_wrote(&out, "0.0 0.0001 0.05 0.1235 1.0 1.0 018446744073709551615");
 }
 
+static void scores_are_written_as_printf_writes_them(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int round = 0; round < 200000; round++) {
+        float score = (float)kl_random(&seed, 2U << round % 24) / (float)(1U << round % 31);
+        score = round % 5 ? score : nextafterf(powf(10, (float)(round % 11 - 4)), round % 2 ? 1e9F : 0);
+        char expected[32];
+        snprintf(expected, sizeof expected, "%.6g", score);
+        kl_buffer out = {0};
+        kl_put_score(&out, score);
+        assert_wrote(&out, expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scores_are_written_as_printf_writes_them),
         cmocka_unit_test(json_strings_are_valid_and_free_of_controls),
         cmocka_unit_test(a_text_is_escaped_as_its_characters_are),
         cmocka_unit_test(csv_cells_are_quoted_and_never_formulas),

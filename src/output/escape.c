@@ -1,5 +1,7 @@
 #include "output/escape.h"
 
+#include <math.h>
+
 #include "base/number.h"
 #include "base/utf8.h"
 #include "input/scan.h"
@@ -21,7 +23,11 @@ static bool is_control(UChar32 c) {
            (c >= 0x2066 && c <= 0x2069);
 }
 
-/* Is each of these eight bytes printable ASCII, and neither a quotation mark nor a backslash? */
+static bool is_ordinary(char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+/* The same of each of eight bytes. */
 static bool are_ordinary(const char *at) {
     const uint64_t ones = 0x0101010101010101U;
     uint64_t bytes = 0;
@@ -37,6 +43,11 @@ static void move_ordinary(kl_buffer *out, klynge_text *text) {
     for (size_t next = 0; next < text->length; length = next) {
         while (next + 8 <= text->length && are_ordinary(text->bytes + next))
             next += 8;
+        if (next + 8 > text->length && text->length >= 8 &&
+            are_ordinary(text->bytes + text->length - 8))
+            next = text->length;
+        while (next < text->length && is_ordinary(text->bytes[next]))
+            next++;
         length = next;
         UChar32 c = next < text->length ? kl_next_character(*text, &next) : -1;
         if (c < 0 || c == '"' || c == '\\' || is_control(c))
@@ -192,6 +203,29 @@ void kl_put_count(kl_buffer *out, size_t count) {
         digits[--start] = (char)('0' + count % 10);
     while (count /= 10);
     kl_put(out, digits + start, sizeof digits - start);
+}
+
+void kl_put_score(kl_buffer *out, double score) {
+    enum { DIGITS = 6, LEAST = 100000 };
+    /* A float times such a power of ten is exact in a double, and so rounds as in printf(). */
+    if (!(score >= 0.001 && score < LEAST && (float)score == score)) {
+        kl_put_format(out, "%.6g", score);
+        return;
+    }
+    int decimals = 0;
+    for (; score < LEAST; decimals++)
+        score *= 10;
+    char text[2 * DIGITS];
+    char *start = text + sizeof text;
+    long digits = lrint(score);
+    for (; decimals && digits % 10 == 0; decimals--)
+        digits /= 10;
+    for (; digits || decimals >= 0; digits /= 10) {
+        *--start = (char)('0' + digits % 10);
+        if (--decimals == 0)
+            *--start = '.';
+    }
+    kl_put(out, start, (size_t)(text + sizeof text - start));
 }
 
 void kl_put_share(kl_buffer *out, double share) {

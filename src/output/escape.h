@@ -18,6 +18,9 @@ void kl_put_plain(kl_buffer *out, klynge_text text, size_t most_characters);
 /* Several times faster than printf, which shows in a long list of members. */
 void kl_put_count(kl_buffer *out, size_t count);
 
+/* As "%.6g". */
+void kl_put_score(kl_buffer *out, double score);
+
 /* A number from 0 to 1, to four decimals; what is above 0 stays so. */
 void kl_put_share(kl_buffer *out, double share);
 

@@ -7,7 +7,7 @@ enum { TITLE_WIDTH = 76 };
 
 /* ---- Hits ---- */
 
-static void put_member(kl_buffer *out, const char *before, klynge_text value) {
+static inline void put_member(kl_buffer *out, const char *before, klynge_text value) {
     kl_put_string(out, before);
     kl_put_json_string(out, value);
 }
@@ -25,7 +25,9 @@ static void put_hit_json(kl_buffer *out, const klynge_hit *hit) {
         kl_put_count(out, hit->highlights[i].end);
         kl_put_string(out, "]");
     }
-    kl_put_format(out, "],\"score\":%.6g}", hit->score);
+    kl_put_string(out, "],\"score\":");
+    kl_put_score(out, hit->score);
+    kl_put_string(out, "}");
 }
 
 void kl_put_hits_json(kl_buffer *out, const klynge_hits *hits) {
