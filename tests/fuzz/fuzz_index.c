@@ -81,7 +81,7 @@ static bool read_index(klynge_context *context) {
         return false;
     search_and_check(context, index, kl_text_of("\"old oak\" OR trees -felled"),
                      (klynge_search_options){3, 30, KLYNGE_BM25, false});
-    search_and_check(context, index, kl_text_of("oak tree"),
+    search_and_check(context, index, kl_text_of("oak tree OR \"oak tree\" OR \"old oak tree\""),
                      (klynge_search_options){2, 12, KLYNGE_COSINE, false});
     klynge_terms *terms = NULL;
     call_succeeded(context, klynge_list_terms(context, index, 0, &terms));

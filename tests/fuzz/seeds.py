@@ -15,6 +15,7 @@ from test_replies import DOCS, HITS, elastic, solr
 from test_warc import BROTLI, PAGE, ZSTD, chunked, record, reply
 from test_xml import documents, result
 
+DATA = Path(__file__).parent.parent / "data"
 DOCUMENTS = [{"id": n, "title": text, "url": f"http://example.org/{n}"}
              for n, text in enumerate(TEXTS[1:5])]
 ROWS = [("id", "title", "text"), (1, "Tea", 'green, "loose"\ntea'), (2.0, "Crème", "=brûlée")]
@@ -93,6 +94,30 @@ def replies():
                 '<document><field key="k"><value value="&lt;b>v"/></field></document>')))]
 
 
+def wrappers():
+    columns = {"text": {"0": "green tea", "1": "black tea"}, "id": {"0": 1.0, "1": None}}
+    group = {"doclist": {"docs": DOCS[:1]}}
+    objects = [{"count": 2, "data": {"results": DOCUMENTS[:2]}}, columns,
+               {"columns": ["id", {"name": "text"}], "data": [[1, "tea"]], "values": [[2, "oak"]]},
+               {"responses": [elastic(HITS[:1]), {"error": "x", "status": 400}]},
+               {"is_running": True, "response": {"timed_out": True, **elastic(HITS[:1])}},
+               {"error": {"root_cause": [], "reason": "x", "msg": "y", "code": 400}},
+               {"responseHeader": {"params": {"q": 'a:"b c" OR d'}},
+                "grouped": {"a": {"groups": [group]}, "b": group}},
+               {"result-set": {"docs": [*DOCS[:1], {"EOF": True}]}}]
+    bulk = json_lines([{"index": {"_id": 7}}, DOCUMENTS[0]])
+    return [headed("a.json", json.dumps(value)) for value in objects] + [headed("a.ndjson", bulk)]
+
+
+def streamed():
+    files = {"json": json.dumps(elastic(HITS[:2])), "jsonl": json_lines(DOCUMENTS),
+             "csv": table(ROWS), "txt": LINES, "xml": result(documents(TEXTS[:2]))}
+    widened = {name: " \0".join(text.rsplit(" ", 2)[:2]) + " " + text.rsplit(" ", 1)[1]
+               for name, text in files.items()}
+    return [headed(f"streamed.{name}", text)
+            for name, text in [*files.items(), *widened.items(), ("csv.gz", packed(table(ROWS)))]]
+
+
 def records():
     request = {"query": "tea", "documents": [{"text": ["a", "b"], "x": {"y": 1.5, "z": None}}, "c"],
                "parameters": {"ban": ["* a"], "synonyms": [["a", "b"]], "depth": 2}}
@@ -103,7 +128,8 @@ def records():
             headed("a.txt?separator=|&encoding=cp1252",
                    table(ROWS, delimiter="|").encode("cp1252")),
             headed("a.txt", LINES), headed("a.txt?split=files", "\ufeff[1] a\rb"),
-            headed("a.csv.gz", packed(table(ROWS))), *replies(), *office()]
+            headed("a.csv.gz", packed(table(ROWS))), *replies(), *wrappers(), *office(),
+            *streamed()]
 
 
 def query():
@@ -116,7 +142,8 @@ def model():
     lines = LINES + "tea: green leaves\ntea: green powder\ntea: black blend\ntea: black bags\n"
     options = (["--depth=2"], ["--algorithm=kmeans", "--synonyms=bread,loaf", "--query=tea"])
     return [made_by_klynge(["cluster", "-", "--save-model=m", *some], lines, "m")[0][:-8]
-            for some in options]
+            for some in options] + [
+        path.read_bytes()[:-8] for path in sorted(DATA.glob("*.model"))]
 
 
 def index():
