@@ -67,16 +67,14 @@ static bool make_space(concept_space *space, const kl_job *job) {
 /* Each base vector in turn takes the closest candidate that is left, KL_NONE if there is none. They
  * go round twice: a word that two vectors share is the closest to neither, and may name them both.
  */
-static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
-                               const kl_factors *factors, uint32_t wanted) {
+static void find_closest_labels(const kl_job *job, const concept_space *space,
+                                const kl_factors *factors, kl_cell *closest, uint32_t wanted) {
     const kl_dense *by_term = &factors->by_column;
     uint32_t count = space->labels.rows;
-    kl_cell *closest = KL_NEW(job->arena, kl_cell, wanted);
-    kl_mark mark = kl_arena_mark(job->arena);
     kl_dense cosines = kl_dense_new(job->arena, count, by_term->columns);
     float *fits = KL_NEW(job->arena, float, count);
     if (job->arena->failed)
-        return NULL;
+        return;
     kl_sparse_times_dense(&space->labels, by_term, &cosines, job->threads);
     for (uint32_t i = 0; i < count; i++)
         fits[i] = label_fit(job->corpus, &space->phrases.items[space->candidates[i]]);
@@ -90,12 +88,14 @@ static kl_cell *closest_labels(const kl_job *job, const concept_space *space,
             fits[best.index] = 0;
         closest[turn] = best;
     }
-    kl_arena_release(job->arena, mark);
-    return closest;
+}
+
+static uint32_t most_base_vectors(const kl_job *job) {
+    return 2 * kl_useful_count(job);
 }
 
 static kl_factors find_base_vectors(const kl_job *job, const concept_space *space) {
-    uint32_t most = 2 * kl_useful_count(job);
+    uint32_t most = most_base_vectors(job);
     kl_factors factors =
         kl_svd(job->arena, &space->sample, &space->turned, most, SVD_ITERATIONS, job->threads);
     if (!kl_job_step(job, "factoring", 0.5))
@@ -180,11 +180,14 @@ bool kl_lingo(kl_job *job, const kl_level *top) {
     concept_space space;
     if (!make_space(&space, job))
         return false;
+    kl_cell *labels = KL_NEW(job->arena, kl_cell, 2 * (size_t)most_base_vectors(job));
+    kl_mark mark = kl_arena_mark(job->arena);
     kl_factors factors = find_base_vectors(job, &space);
     if (!kl_job_step(job, "assigning", 0))
         return false;
     uint32_t label_count = 2 * factors.rank;
-    const kl_cell *labels = closest_labels(job, &space, &factors, label_count);
+    find_closest_labels(job, &space, &factors, labels, label_count);
+    kl_arena_release(job->arena, mark);
     if (kl_is_sampled(job))
         turn_label_terms(job, &space, labels, label_count);
     uint32_t rows = job->corpus->rows.count;

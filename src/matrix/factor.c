@@ -51,13 +51,12 @@ static void sign_and_normalise(kl_arena *arena, const kl_factors *svd) {
 
 /* Rayleigh and Ritz: the best vectors within the span of `basis`, whose image is `image`. */
 static kl_factors extract(kl_arena *arena, const kl_dense *basis, const kl_dense *image,
-                          uint32_t rank, int threads) {
+                          kl_factors svd, int threads) {
     static const float LEAST_SHARE_OF_FIRST = 1e-4F;
     uint32_t width = basis->columns;
     kl_dense gram = kl_dense_new(arena, width, width);
     kl_dense vectors = kl_dense_new(arena, width, width);
     float *squares = KL_NEW(arena, float, width);
-    kl_factors svd = {.weights = KL_NEW(arena, float, rank)};
     if (arena->failed)
         return svd;
     kl_gram(image, &gram, threads);
@@ -65,13 +64,13 @@ static kl_factors extract(kl_arena *arena, const kl_dense *basis, const kl_dense
     for (uint32_t c = 0; c < width; c++)
         squares[c] = kl_dense_row(&gram, c)[c];
     const uint32_t *order = kl_order_descending(arena, squares, width);
-    while (order && svd.rank < KL_MIN(rank, width) &&
+    while (order && svd.rank < svd.by_row.columns &&
            squares[order[svd.rank]] > LEAST_SHARE_OF_FIRST * squares[order[0]])
         svd.rank++;
 
     kl_dense mix = kl_dense_new(arena, width, svd.rank);
-    svd.by_row = kl_dense_new(arena, basis->rows, svd.rank);
-    svd.by_column = kl_dense_new(arena, image->rows, svd.rank);
+    kl_dense_reshape(&svd.by_row, basis->rows, svd.rank);
+    kl_dense_reshape(&svd.by_column, image->rows, svd.rank);
     if (arena->failed)
         return svd;
     for (uint32_t c = 0; c < svd.rank; c++) {
@@ -89,6 +88,10 @@ kl_factors kl_svd(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *tur
                   uint32_t iterations, int threads) {
     uint32_t width =
         (uint32_t)kl_round_up(KL_MIN(rank, matrix->rows) + LEAST_SPARE_COLUMNS, KL_LANES);
+    kl_factors svd = {kl_dense_new(arena, matrix->rows, KL_MIN(rank, width)),
+                      kl_dense_new(arena, matrix->columns, KL_MIN(rank, width)),
+                      KL_NEW(arena, float, rank), 0};
+    kl_mark mark = kl_arena_mark(arena);
     kl_dense basis = kl_dense_new(arena, matrix->rows, width);
     kl_dense skewed = kl_dense_new(arena, matrix->rows, width);
     kl_dense image = kl_dense_new(arena, matrix->columns, width);
@@ -104,7 +107,9 @@ kl_factors kl_svd(kl_arena *arena, const kl_matrix *matrix, const kl_matrix *tur
         kl_dense_times_dense(&skewed, &mix, &basis, threads);
         kl_sparse_times_dense(turned, &basis, &image, threads);
     }
-    return extract(arena, &basis, &image, rank, threads);
+    svd = extract(arena, &basis, &image, svd, threads);
+    kl_arena_release(arena, mark);
+    return svd;
 }
 
 uint32_t kl_rank_for_share(const kl_factors *svd, const kl_matrix *matrix, double share) {
