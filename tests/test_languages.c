@@ -211,10 +211,35 @@ static void composed_and_decomposed_accents_are_one(void **state) {
                    "où est le thé|ou\u0300 est la bière|déjà le the\u0301 vert|"
                    "de\u0301ja\u0300 la bie\u0300re blonde",
                    "{0,2} {1,3}");
+    const sample korean = {.name = "Korean"};
+    kl_buffer train = {0};
+    kl_put_string(&train, rewritten("기차", &korean, DECOMPOSED));
+    expect_label(rewritten("기차가 늦다|기차에서 잤다|기차를 탔다|사과와 배", &korean, DECOMPOSED),
+                 train.items);
+    kl_buffer_free(&train);
+}
+
+static void endings_that_snowball_leaves_come_off(void **state) {
+    (void)state;
+    expect_outline("stc", "language=sv", "ett tåg|tåget|tågen|ett paket|paketet|paketen",
+                   "{0,1,2} {3,4,5}");
+    expect_outline("stc", "language=hr", "vlak|vlakovi|u vlaku|brod|brodovi|na brodu",
+                   "{0,1,2} {3,4,5}");
+    expect_outline("stc", "language=ro", "un tren|trenuri|trenul|un parc|parcurile|parcul",
+                   "{0,1,2} {3,4,5}");
+}
+
+static void a_locale_or_a_name_of_carrot2_names_a_language(void **state) {
+    (void)state;
+    assert_int_equal(kl_language_named("Chinese-Traditional"), KL_CHINESE);
+    assert_int_equal(kl_language_named("pt_BR"), KL_PORTUGUESE);
+    assert_int_equal(kl_language_named("nb-NO"), KL_NORWEGIAN);
+    assert_int_equal(kl_language_named("e-n"), -1);
+    assert_int_equal(kl_language_named(""), -1);
 }
 
 int main(void) {
-    enum { OTHER_TESTS = 6 };
+    enum { OTHER_TESTS = 8 };
     struct CMUnitTest tests[OTHER_TESTS + LANGUAGES] = {
         cmocka_unit_test(each_is_found_among_all_others),
         cmocka_unit_test(no_function_word_labels_a_mixed_set),
@@ -222,6 +247,8 @@ int main(void) {
         cmocka_unit_test(turkish_has_two_letters_i),
         cmocka_unit_test(an_elided_word_is_no_part_of_a_label),
         cmocka_unit_test(composed_and_decomposed_accents_are_one),
+        cmocka_unit_test(endings_that_snowball_leaves_come_off),
+        cmocka_unit_test(a_locale_or_a_name_of_carrot2_names_a_language),
     };
     for (int i = 0; i < LANGUAGES; i++)
         tests[OTHER_TESTS + i] =

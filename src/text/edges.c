@@ -6,7 +6,7 @@
 #include "text/korean.h"
 #include "text/listing.h"
 
-enum { LONGEST_ELISION = 12 };
+enum { LONGEST_ELISION = 12, FIRST_JAMO = 0x1100, LAST_JAMO = 0x11FF };
 
 /* Between two capitals it is part of a name: "L'Oréal". */
 static size_t elision_length(klynge_text label) {
@@ -38,6 +38,19 @@ static klynge_text last_word(klynge_text label) {
     return space ? kl_after(label, (size_t)(space + 1 - label.bytes)) : label;
 }
 
+/* Hangul may be written in its letters, as macOS does, while the particles are known by syllable.
+ */
+static size_t decomposed_particle_length(klynge_text word) {
+    klynge_text end = kl_after(word, kl_start_of_last(word, KL_LONGEST_WORD / U8_MAX_LENGTH));
+    kl_word composed;
+    kl_fold(end, KL_KOREAN, &composed);
+    size_t noun = composed.length - kl_korean_particle_length(kl_word_text(&composed), true);
+    klynge_text kept = end;
+    for (; composed.length > noun; kl_fold(kept, KL_KOREAN, &composed))
+        kl_drop_last_character(&kept);
+    return end.length - kept.length;
+}
+
 static size_t suffix_length(klynge_text word, int main_language) {
     if (kl_word_ends(word, "'s") || kl_word_ends(word, "’s"))
         return word.length - kl_start_of_last(word, 2);
@@ -46,7 +59,10 @@ static size_t suffix_length(klynge_text word, int main_language) {
         return word.length - kl_start_of_last((klynge_text){word.bytes, end}, 1);
     if (!word.length || U8_IS_SINGLE(word.bytes[word.length - 1]))
         return 0;
-    return kl_korean_particle_length(word, true);
+    klynge_text rest = word;
+    UChar32 last = kl_drop_last_character(&rest);
+    return last >= FIRST_JAMO && last <= LAST_JAMO ? decomposed_particle_length(word)
+                                                   : kl_korean_particle_length(word, true);
 }
 
 void kl_trim_label(char *label, int main_language) {

@@ -36,7 +36,7 @@ static const change *changes_of(int language) {
     return changes[language];
 }
 
-static size_t stem_length(klynge_text word, int language) {
+size_t kl_length_without_ending(klynge_text word, int language) {
     int longest = KL_MIN(LONGEST_ENDING, kl_count_characters(word) - SHORTEST_STEM);
     for (int count = longest; count > 0; count--) {
         size_t start = kl_start_of_last(word, count);
@@ -47,7 +47,7 @@ static size_t stem_length(klynge_text word, int language) {
 }
 
 void kl_strip_ending(kl_word *word, int language) {
-    word->length = stem_length(kl_word_text(word), language);
+    word->length = kl_length_without_ending(kl_word_text(word), language);
     const change *own = changes_of(language);
     while (own && own->from && !kl_word_ends(kl_word_text(word), own->from))
         own++;

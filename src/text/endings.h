@@ -4,7 +4,10 @@
 
 #include "text/fold.h"
 
-/* Takes off the longest ending of the language's list, and evens out what it changed before it. */
+/* The bytes before the longest ending of the language's list; all, if it has none. */
+size_t kl_length_without_ending(klynge_text word, int language);
+
+/* Takes off that ending, and evens out what it changed before it. */
 void kl_strip_ending(kl_word *word, int language);
 
 static inline bool kl_is_hiragana(int32_t code) {

@@ -28,14 +28,14 @@ const kl_language kl_languages[] = {
     [KL_ITALIAN] = {"it", "Italian", "italian", KL_LATIN},
     [KL_PORTUGUESE] = {"pt", "Portuguese", "portuguese", KL_LATIN},
     [KL_GALICIAN] = {"gl", "Galician", "portuguese", KL_LATIN},
-    {"ro", "Romanian", "romanian", KL_LATIN},
-    {"nl", "Dutch", "dutch", KL_LATIN},
-    {"sv", "Swedish", "swedish", KL_LATIN},
-    {"da", "Danish", "danish", KL_LATIN},
-    {"no", "Norwegian", "norwegian", KL_LATIN},
-    {"fi", "Finnish", "finnish", KL_LATIN},
-    {"hu", "Hungarian", "hungarian", KL_LATIN},
-    {"hr", "Croatian", "serbian", KL_LATIN},
+    [KL_ROMANIAN] = {"ro", "Romanian", "romanian", KL_LATIN},
+    [KL_DUTCH] = {"nl", "Dutch", "dutch", KL_LATIN},
+    [KL_SWEDISH] = {"sv", "Swedish", "swedish", KL_LATIN},
+    [KL_DANISH] = {"da", "Danish", "danish", KL_LATIN},
+    [KL_NORWEGIAN] = {"no", "Norwegian", "norwegian", KL_LATIN},
+    [KL_FINNISH] = {"fi", "Finnish", "finnish", KL_LATIN},
+    [KL_HUNGARIAN] = {"hu", "Hungarian", "hungarian", KL_LATIN},
+    [KL_CROATIAN] = {"hr", "Croatian", "serbian", KL_LATIN},
     {"lt", "Lithuanian", "lithuanian", KL_LATIN},
     {"id", "Indonesian", "indonesian", KL_LATIN},
     /* These have no lists, and so are never found from the text. */
@@ -49,11 +49,19 @@ const kl_language kl_languages[] = {
 
 _Static_assert(KL_COUNT(kl_languages) <= KL_MOST_LANGUAGES, "a language is one bit of a set");
 
+/* What follows "-" or "_" is a region or a script: "pt_BR", "Chinese-Simplified". */
+static bool names(const char *name, const char *language) {
+    size_t length = strcspn(name, "-_");
+    return length == strlen(language) && !strncasecmp(name, language, length);
+}
+
 int kl_language_named(const char *name) {
-    if (!strcasecmp(name, "Brazilian")) /* as Carrot2 names it */
+    if (names(name, "Brazilian")) /* as Carrot2 names it */
         return KL_PORTUGUESE;
+    if (names(name, "nb") || names(name, "nn"))
+        return KL_NORWEGIAN;
     for (size_t i = 0; i < KL_COUNT(kl_languages); i++)
-        if (!strcasecmp(name, kl_languages[i].code) || !strcasecmp(name, kl_languages[i].name))
+        if (names(name, kl_languages[i].code) || names(name, kl_languages[i].name))
             return (int)i;
     return -1;
 }

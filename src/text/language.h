@@ -29,6 +29,14 @@ enum {
     KL_ITALIAN,
     KL_PORTUGUESE,
     KL_GALICIAN,
+    KL_ROMANIAN,
+    KL_DUTCH,
+    KL_SWEDISH,
+    KL_DANISH,
+    KL_NORWEGIAN,
+    KL_FINNISH,
+    KL_HUNGARIAN,
+    KL_CROATIAN,
     KL_MOST_LANGUAGES = 48
 };
 
@@ -55,7 +63,7 @@ typedef struct {
 
 extern const kl_language kl_languages[];
 
-/* By code or name, in any case; -1 for an unknown one. */
+/* By code, locale or name, in any case; -1 for an unknown one. */
 int kl_language_named(const char *name);
 
 /* A set of languages, one bit each. */

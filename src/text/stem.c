@@ -29,6 +29,9 @@ static void put_snowball(kl_buffer *out, kl_stem_rules *rules, int language, con
         return;
     }
     klynge_text stem = {(const char *)stemmed, (size_t)sb_stemmer_length(*stemmer)};
+    if (!rules->stemming.first_rules &&
+        (language == KL_SWEDISH || language == KL_CROATIAN || language == KL_ROMANIAN))
+        stem.length = kl_length_without_ending(stem, language);
     if (language == KL_TURKISH)
         put_dotted(out, stem);
     else
