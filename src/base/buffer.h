@@ -45,6 +45,8 @@ static inline bool kl_make_room(kl_buffer *buffer, size_t length) {
 static inline void kl_put(kl_buffer *buffer, const void *bytes, size_t length) {
     if (!kl_make_room(buffer, length))
         return;
+    if (!buffer->items) /* there is room; the analyser loses sight of that */
+        __builtin_unreachable();
     char *end = buffer->items + buffer->count;
     buffer->count += length;
     if (length)
