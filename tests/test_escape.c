@@ -100,7 +100,8 @@ static void scores_are_written_as_printf_writes_them(void **state) {
     uint64_t seed = 1;
     for (int round = 0; round < 200000; round++) {
         float score = (float)kl_random(&seed, 2U << round % 24) / (float)(1U << round % 31);
-        score = round % 5 ? score : nextafterf(powf(10, (float)(round % 11 - 4)), round % 2 ? 1e9F : 0);
+        score =
+            round % 5 ? score : nextafterf(powf(10, (float)(round % 11 - 4)), round % 2 ? 1e9F : 0);
         char expected[32];
         snprintf(expected, sizeof expected, "%.6g", score);
         kl_buffer out = {0};
