@@ -66,7 +66,9 @@ class Allocations(ServerTest):
         self.fail_each(line, attempt)
 
     def test_readers(self):
-        files = [seed.split(b"\n", 1) for seed in seeds.records() if not seed.startswith(b"parts")]
+        # Some seeds are a harness's own format, and some are replies that report an error.
+        files = [seed.split(b"\n", 1) for seed in seeds.records()
+                 if not seed.startswith((b"parts", b"streamed")) and b'"error"' not in seed]
         files += [(b"a.xlsx", xlsx(seeds.ROWS)), (b"a.docx", docx(paragraph("tea"))),
                   (b"a.pdf", pdf(TEXTS)), (b"a.warc", b"".join(seeds.warc()[:-2]))]
         for address, content in files:
