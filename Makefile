@@ -30,7 +30,8 @@ FUZZ_PACKAGES  = clang libclang-rt-dev libomp-dev
 PAGE_PACKAGES  = chromium chromium-driver python3-selenium
 BENCH_PACKAGES = python3-dev python3-sklearn python3-fastcluster time wrk $(PAGE_PACKAGES) \
                  python3-matplotlib python3.11-doc postgresql-doc-15 linux-doc-6.1 python3-xapian \
-                 python3-xlsxwriter python3-docx python3-reportlab libgtk-3-common libglib2.0-data
+                 python3-xlsxwriter python3-docx python3-reportlab libgtk-3-common libglib2.0-data \
+                 libopenblas0-pthread
 
 BUILD       = build
 CMAKE_FLAGS =
