@@ -64,8 +64,9 @@ static kl_factors extract(kl_arena *arena, const kl_dense *basis, const kl_dense
     for (uint32_t c = 0; c < width; c++)
         squares[c] = kl_dense_row(&gram, c)[c];
     const uint32_t *order = kl_order_descending(arena, squares, width);
-    svd.rank = 0;
-    while (order && svd.rank < svd.by_row.columns &&
+    if (!order)
+        return svd;
+    while (svd.rank < svd.by_row.columns &&
            squares[order[svd.rank]] > LEAST_SHARE_OF_FIRST * squares[order[0]])
         svd.rank++;
 
