@@ -1,9 +1,8 @@
 #include "output/hits.h"
 
+#include "input/shown.h"
 #include "output/escape.h"
 #include "output/parameters.h"
-
-enum { TITLE_WIDTH = 76 };
 
 /* ---- Hits ---- */
 
@@ -41,7 +40,7 @@ void kl_put_hits_json(kl_buffer *out, const klynge_hits *hits) {
 
 void kl_put_hit_text(kl_buffer *out, const klynge_hit *hit, int indent) {
     if (hit->title.length) {
-        kl_put_plain(out, hit->title, TITLE_WIDTH);
+        kl_put_plain(out, hit->title, KL_TITLE_WIDTH);
         kl_put_format(out, "\n%*s", indent, "");
     }
     kl_put_plain(out, hit->url.length ? hit->url : hit->id, SIZE_MAX);

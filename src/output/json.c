@@ -30,7 +30,9 @@ static void put_clusters(kl_buffer *out, const klynge_cluster *clusters, size_t 
             kl_put_string(out, ",\"words\":");
             put_strings(out, cluster->words, cluster->word_count);
         }
-        kl_put_format(out, ",\"score\":%.6g,\"documents\":", cluster->score);
+        kl_put_string(out, ",\"score\":");
+        kl_put_score(out, cluster->score);
+        kl_put_string(out, ",\"documents\":");
         put_positions(out, cluster->documents, cluster->size);
         kl_put_string(out, ",\"strengths\":[");
         for (size_t i = 0; i < cluster->size; i++) {

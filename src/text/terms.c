@@ -5,8 +5,6 @@
 #include "base/claims.h"
 #include "base/sort.h"
 
-enum { PREFETCH_DISTANCE = 8 };
-
 typedef struct {
     uint32_t rows, last_row; /* last_row is one more than the row, 0 for none */
 } tally;
@@ -48,6 +46,7 @@ kl_mark kl_make_room_for_terms(kl_corpus *corpus, const kl_census *census, kl_ar
 
 static uint32_t count_part(kl_corpus *corpus, const kl_census *census, kl_part own, tally *tallies,
                            sighting *seen) {
+    enum { ROWS_AHEAD = 3, ITEMS_AHEAD = 48 };
     uint32_t no_word = census->word_count; /* a spare tally, which is never new */
     memset(tallies, 0, no_word * sizeof *tallies);
     tallies[no_word] = (tally){1, 0};
@@ -55,13 +54,12 @@ static uint32_t count_part(kl_corpus *corpus, const kl_census *census, kl_part o
     uint32_t count = 0;
     for (uint32_t row = own.first_row, written = row; row < own.end_row; row++) {
         /* Rows are written a little ahead, so that their tallies can be fetched in time. */
-        for (; census->write_row && written < KL_MIN(row + 3, own.end_row); written++)
+        for (; census->write_row && written < KL_MIN(row + ROWS_AHEAD, own.end_row); written++)
             census->write_row(corpus, census->user, written);
         uint32_t last = corpus->starts[census->write_row ? written : own.end_row] - 1;
         for (uint32_t place = corpus->starts[row], end = corpus->starts[row + 1]; place < end;
              place++) {
-            __builtin_prefetch(tallies +
-                               (items[KL_MIN(place + 6 * PREFETCH_DISTANCE, last)] & ~KL_BREAK));
+            __builtin_prefetch(tallies + (items[KL_MIN(place + ITEMS_AHEAD, last)] & ~KL_BREAK));
             uint32_t word = kl_pick(items[place] < KL_VALUE, items[place] & ~KL_HINT, no_word);
             tally old = tallies[word];
             seen[count].word = word;
@@ -117,6 +115,7 @@ static uint32_t lexeme_at(const kl_census *census, sightings seen, uint32_t i) {
 /* Words have other numbers on other ranks, so they go by the hash of their lexeme. */
 static kl_claim *claim_words(const kl_corpus *corpus, const kl_census *census, sightings seen,
                              kl_arena *arena) {
+    enum { PREFETCH_DISTANCE = 8 };
     const kl_strings *lexemes = &corpus->lexicon->lexemes;
     kl_claim *claims = KL_NEW(arena, kl_claim, seen.count);
     for (uint32_t i = 0, row = 0; claims && i < seen.count; i++) {
